@@ -1,0 +1,3 @@
+//! The Vircon32 console.
+
+pub mod isa;

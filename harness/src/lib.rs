@@ -1,0 +1,3 @@
+//! Plays, records, checks and reports on Vircon32 programs.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,98 @@
+//! The pass table: the one list that flags, help, docs, fuzzing and the search all read.
+
+use crate::Level;
+
+macro_rules! passes {
+    ($($variant:ident $name:literal [$($level:ident)*] $description:literal)*) => {
+        /// An optional rewrite that can be counted and switched off.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Pass { $($variant,)* }
+
+        impl Pass {
+            pub const ALL: &[Pass] = &[$(Pass::$variant,)*];
+
+            /// The name in `-fNAME` and `-fno-NAME`.
+            pub const fn name(self) -> &'static str {
+                match self { $(Pass::$variant => $name,)* }
+            }
+
+            /// The levels that switch the pass on.
+            pub const fn levels(self) -> &'static [Level] {
+                match self { $(Pass::$variant => &[$(Level::$level,)*],)* }
+            }
+
+            pub const fn description(self) -> &'static str {
+                match self { $(Pass::$variant => $description,)* }
+            }
+        }
+    };
+}
+
+passes! {
+    PeepholePairs "peephole-pairs" [O1 O2 O3 Os] "Drops pairs of instructions that undo or repeat each other"
+    PeepholeAlgebra "peephole-algebra" [O1 O2 O3 Os] "Drops self-moves and operations that change nothing"
+    PeepholeForwarding "peephole-forwarding" [O1 O2 O3 Os] "Takes a word just stored from its register"
+    PeepholeJumps "peephole-jumps" [O1 O2 O3 Os] "Drops jumps to the next line, jumps over jumps and unreachable code"
+    PeepholeMovs "peephole-movs" [O1 O2 O3 Os] "Drops a move of a value that the register already holds"
+    PeepholeImmediates "peephole-immediates" [O1 O2 O3 Os] "Merges consecutive operations with constants"
+    PeepholeReduce "peephole-reduce" [O1 O2 O3 Os] "Replaces multiplications and divisions by shorter forms"
+    PeepholeShifts "peephole-shifts" [O1 O2 O3 Os] "Drops or shortens shifts by a constant"
+    PeepholeDeadStores "peephole-dead-stores" [O1 O2 O3 Os] "Drops a store that is overwritten before it can be read"
+    PeepholeLoads "peephole-loads" [O1 O2 O3 Os] "Takes a word just loaded from its register"
+    PeepholeImmediateProp "peephole-immediate-prop" [O1 O2 O3 Os] "Puts a known constant into the instruction that uses it"
+    PeepholeJmpChain "peephole-jmp-chain" [O1 O2 O3 Os] "Sends a jump to a jump straight to the final target"
+    PeepholeZeroTest "peephole-zero-test" [O1 O2 O3 Os] "Folds a comparison with zero into JT or JF"
+    PeepholeDeadRegs "peephole-dead-regs" [O1 O2 O3 Os] "Drops writes to registers that nothing reads"
+    PeepholeCopies "peephole-copies" [O1 O2 O3 Os] "Reads a value where it was first put, not from a copy"
+
+    PromoteLeaf "promote-leaf" [O2 O3 Os] "Turns the frame words of a function without calls into values"
+    PromoteRegs "promote-regs" [O2 O3 Os] "Turns the frame words of a function with calls into values"
+    OmitFramePointers "omit-frame-pointers" [O2 O3 Os] "Drops the BP chain and uses BP as an ordinary register"
+    ConstantFolding "constant-folding" [O2 O3 Os] "Computes constants, decides branches and applies the algebraic rules"
+    Cse "cse" [O2 O3 Os] "Computes each value once"
+    Dce "dce" [O2 O3 Os] "Removes unused values and functions"
+    PromoteLoops "promote-loops" [O2 O3 Os] "Holds globals and frame words in registers over a loop"
+
+    Inline "inline" [O3 Os] "Copies a function into its callers, under a size budget"
+}
+
+impl Pass {
+    pub const COUNT: usize = Pass::ALL.len();
+
+    pub fn from_name(name: &str) -> Option<Pass> {
+        Pass::ALL.iter().copied().find(|pass| pass.name() == name)
+    }
+
+    /// Whether the pass works on machine code; the others need the function lifted to SSA.
+    pub fn is_peephole(self) -> bool {
+        self.levels().contains(&Level::O1)
+    }
+}
+
+/// A set of passes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PassSet(u64);
+
+impl PassSet {
+    pub fn of_level(level: Level) -> PassSet {
+        Pass::ALL.iter().copied().filter(|pass| pass.levels().contains(&level)).collect()
+    }
+
+    pub fn contains(self, pass: Pass) -> bool {
+        self.0 >> pass as u32 & 1 != 0
+    }
+
+    pub fn set(&mut self, pass: Pass, on: bool) {
+        self.0 = self.0 & !(1 << pass as u32) | u64::from(on) << pass as u32;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Pass> {
+        Pass::ALL.iter().copied().filter(move |&pass| self.contains(pass))
+    }
+}
+
+impl FromIterator<Pass> for PassSet {
+    fn from_iter<I: IntoIterator<Item = Pass>>(passes: I) -> PassSet {
+        PassSet(passes.into_iter().fold(0, |bits, pass| bits | 1 << pass as u32))
+    }
+}
