@@ -45,3 +45,12 @@ pub fn rewrite<G: Graph>(graph: &G, root: Shape<G::Node>) -> Option<Term<G::Node
         Shape::Const(_) | Shape::Opaque => None,
     }
 }
+
+/// A better value for JT or JF to test in place of `node`, and whether the test must then be reversed.
+pub fn rewrite_condition<G: Graph>(graph: &G, node: G::Node) -> Option<(Term<G::Node>, bool)> {
+    match graph.shape(node) {
+        Shape::Unary(UnOp::Cib, a) => Some((Term::Node(a), false)),
+        Shape::Unary(UnOp::Bnot, a) => Some((Term::Node(a), true)),
+        _ => None,
+    }
+}
