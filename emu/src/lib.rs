@@ -1,3 +1,4 @@
 //! The Vircon32 console.
 
 pub mod isa;
+pub mod media;
