@@ -16,4 +16,4 @@ pub use options::{Exclusion, Level, Options, Repair};
 pub use outcome::{CallSite, Convention, FunctionReport, Outcome, Place, Treatment};
 pub use pass::{Pass, PassSet};
 pub use pipeline::optimize;
-pub use profile::{Profile, Tally};
+pub use profile::{Fingerprint, Profile, ProfileError, Tally};
