@@ -90,14 +90,23 @@ impl Instr {
         }
     }
 
+    /// The second word of the instruction, where that is a number and not a label.
+    pub fn immediate(self) -> Option<u32> {
+        match (self, self.operand()) {
+            (_, Some(Operand::Imm(bits))) => Some(bits),
+            (Instr::Load(_, address) | Instr::Store(address, _), _) => match address {
+                Address::Absolute(address) => Some(address),
+                Address::Based(_, 0) | Address::Label(_) => None,
+                Address::Based(_, offset) => Some(offset as u32),
+            },
+            (Instr::Lea(_, _, offset), _) if offset != 0 => Some(offset as u32),
+            _ => None,
+        }
+    }
+
     /// The size in words: 1, or 2 with an immediate.
     pub fn words(self) -> u32 {
-        let immediate = match self {
-            Instr::Load(_, address) | Instr::Store(address, _) => !matches!(address, Address::Based(_, 0)),
-            Instr::Lea(_, _, offset) => offset != 0,
-            _ => matches!(self.operand(), Some(Operand::Imm(_) | Operand::Label(_))),
-        };
-        1 + u32::from(immediate)
+        1 + u32::from(self.immediate().is_some() || self.label().is_some())
     }
 
     /// Whether the next instruction can run after this one (for a call, once it has returned).

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 
-use super::Instr;
+use super::{Error, Instr};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Label(u32);
@@ -132,12 +132,23 @@ impl Statement {
     }
 }
 
+/// A name that `%define` gave to an integer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Constant {
+    pub name: Arc<str>,
+    pub value: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub statements: Vec<Statement>,
     pub labels: Labels,
     /// The input files; the first is the main one.
     pub files: PrimaryMap<FileId, PathBuf>,
+    /// The name that each input line used, printed again where an instruction from there still has its value.
+    pub constants: FxHashMap<Origin, Constant>,
+    /// What `%warning` directives said.
+    pub warnings: Vec<Error>,
 }
 
 impl Program {
