@@ -7,3 +7,4 @@ mod error;
 pub mod output;
 
 pub use error::{Error, Result};
+pub mod diagnostic;

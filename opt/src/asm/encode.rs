@@ -21,7 +21,8 @@ pub fn assemble_at(program: &Program, base: u32) -> Vec<u32> {
             offsets[label] = Some(offset);
         }
     }
-    let address = |label| base + offsets[label].unwrap_or_else(|| panic!("{} is undefined", program.labels.name(label)));
+    let address =
+        |label| base + offsets[label].unwrap_or_else(|| panic!("{} is undefined", program.labels.name(label)));
     let mut words = Vec::new();
     for statement in &program.statements {
         match &statement.item {

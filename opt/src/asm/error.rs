@@ -63,7 +63,8 @@ impl Span {
         let first = source[..start].iter().rposition(ends_line).map_or(0, |at| at + 1);
         let last = source[start..].iter().position(ends_line).map_or(source.len(), |at| start + at);
         let end = end.min(last);
-        let [before, within, after] = [first..start, start..end, end..last].map(|r| String::from_utf8_lossy(&source[r]));
+        let [before, within, after] =
+            [first..start, start..end, end..last].map(|r| String::from_utf8_lossy(&source[r]));
         Excerpt { line, span: before.len()..before.len() + within.len(), text: format!("{before}{within}{after}") }
     }
 }

@@ -224,8 +224,10 @@ impl<'a> Lexer<'a> {
         let length = 1 + rest[1..].iter().take(3).take_while(|&&byte| byte & 0xC0 == 0x80).count();
         Span { start: at as u32, end: (at + length) as u32 }.error(match rest {
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] if at == 0 => "this file is saved as UTF-16: save it as UTF-8".into(),
-            [byte @ (..b' ' | 0x7F), ..] => format!("the control character 0x{byte:02X} is not allowed in assembly text"),
-            [0x80.., ..] => "characters outside ASCII are allowed only in comments and strings".into(),
+            [byte @ (..b' ' | 0x7F), ..] => {
+                format!("the control character 0x{byte:02X} is not allowed in assembly text")
+            }
+            [0x80..=0xFF, ..] => "characters outside ASCII are allowed only in comments and strings".into(),
             [b'#' | b'/', ..] => "unexpected character: comments start with `;` and directives with `%`".into(),
             _ => format!("unexpected character `{}`", char::from(rest[0])),
         })

@@ -95,7 +95,9 @@ fn bad_operand(tokens: &Tokens, last: Span, lexicon: &Lexicon) -> LineError {
     for &(token, span) in tokens {
         if let Token::Name(name) = token {
             return span.error(match lexicon.name(name) {
-                UNKNOWN_PORT_VALUE => format!("the official assembler does not know `{UNKNOWN_PORT_VALUE}`: write 0x41"),
+                UNKNOWN_PORT_VALUE => {
+                    format!("the official assembler does not know `{UNKNOWN_PORT_VALUE}`: write 0x41")
+                }
                 name => format!("unknown name `{name}`: it has no `%define`, and a label would start with `_`"),
             });
         }
@@ -177,7 +179,9 @@ fn usage(opcode: Opcode) -> &'static str {
         Opcode::Hlt | Opcode::Wait | Opcode::Ret | Opcode::Movs | Opcode::Sets => "takes no operands",
         Opcode::Jmp | Opcode::Call => "takes one label, register or integer",
         Opcode::Jt | Opcode::Jf => "takes a register, then a label, register or integer",
-        Opcode::Mov => "takes a register and then a register, number, label or [address]; or an [address] and a register",
+        Opcode::Mov => {
+            "takes a register and then a register, number, label or [address]; or an [address] and a register"
+        }
         Opcode::Lea => "takes a register, then an address like [R1+2]",
         Opcode::Push | Opcode::Pop | Opcode::Cmps | Opcode::Unary(_) => "takes one register",
         Opcode::In => "takes a register, then a port",

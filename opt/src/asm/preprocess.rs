@@ -68,14 +68,19 @@ impl Macros {
                 conditions.0.push(Condition { line, span, active: active && holds, otherwise: Some(active && !holds) });
             }
             ("else", []) => {
-                let condition = conditions.0.last_mut().ok_or_else(|| span.error("`%else` has no `%ifdef` in this file"))?;
+                let condition =
+                    conditions.0.last_mut().ok_or_else(|| span.error("`%else` has no `%ifdef` in this file"))?;
                 condition.active = condition.otherwise.take().ok_or_else(|| span.error("this is a second `%else`"))?;
             }
-            ("endif", []) => _ = conditions.0.pop().ok_or_else(|| span.error("`%endif` has no `%ifdef` in this file"))?,
+            ("endif", []) => {
+                _ = conditions.0.pop().ok_or_else(|| span.error("`%endif` has no `%ifdef` in this file"))?
+            }
             ("else" | "endif", _) => return Err(span.error(format!("nothing may follow `%{directive}`"))),
             _ if !active && !matches!(directive, "ifdef" | "ifndef") => {}
             ("define", [(Token::Name(name), _), body @ ..]) => {
-                if let Some((_, span)) = body.iter().find(|(token, _)| [Token::Percent, Token::Name(*name)].contains(token)) {
+                if let Some((_, span)) =
+                    body.iter().find(|(token, _)| [Token::Percent, Token::Name(*name)].contains(token))
+                {
                     return Err(span.error("a definition cannot hold `%` or its own name"));
                 }
                 self.bodies.insert(*name, body.iter().map(|&(token, _)| token).collect());

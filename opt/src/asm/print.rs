@@ -72,7 +72,9 @@ impl fmt::Display for InstrText<'_> {
         match self.instr {
             Instr::Hlt | Instr::Wait | Instr::Ret | Instr::Movs | Instr::Sets => Ok(()),
             Instr::Jmp(target) | Instr::Call(target) => write!(f, " {}", self.operand(target)),
-            Instr::Branch { cond: reg, target: source, .. } | Instr::Mov(reg, source) | Instr::Binary(_, reg, source) => {
+            Instr::Branch { cond: reg, target: source, .. }
+            | Instr::Mov(reg, source)
+            | Instr::Binary(_, reg, source) => {
                 write!(f, " {reg}, {}", self.operand(source))
             }
             Instr::Load(reg, address) => load(f, reg, address),
@@ -109,7 +111,12 @@ impl Program {
         defines.collect::<String>() + &body
     }
 
-    fn write_item<'a>(&'a self, out: &mut String, statement: &Statement, defined: &mut BTreeMap<&'a str, u32>) -> fmt::Result {
+    fn write_item<'a>(
+        &'a self,
+        out: &mut String,
+        statement: &Statement,
+        defined: &mut BTreeMap<&'a str, u32>,
+    ) -> fmt::Result {
         let labels = &self.labels;
         let data = match statement.item {
             Item::Blank => return Ok(()),
@@ -119,7 +126,11 @@ impl Program {
                 let constant = self.constants.get(&statement.origin);
                 let constant = constant.filter(|constant| !converts && instr.immediate() == Some(constant.value));
                 defined.extend(constant.map(|constant| (&*constant.name, constant.value)));
-                return write!(out, "  {}", InstrText { instr, labels, constant: constant.map(|constant| &*constant.name) });
+                return write!(
+                    out,
+                    "  {}",
+                    InstrText { instr, labels, constant: constant.map(|constant| &*constant.name) }
+                );
             }
             Item::Data(ref data) => data,
         };
@@ -146,7 +157,8 @@ impl Program {
             write!(out, ";{}{}", printable(comment), if origin.is_some() { " " } else { "" })?;
         }
         let Some(origin) = origin else { return Ok(()) };
-        match self.files.get(origin.file).and_then(|path| path.file_name()).filter(|_| origin.file != FileId::default()) {
+        match self.files.get(origin.file).and_then(|path| path.file_name()).filter(|_| origin.file != FileId::default())
+        {
             Some(name) => write!(out, "; {}:{}", printable(&name.to_string_lossy()), origin.line),
             None => write!(out, "; line {}", origin.line),
         }

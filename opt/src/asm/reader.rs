@@ -98,7 +98,8 @@ impl Reader<'_> {
     fn read(&mut self, file: FileId) -> Result<(), Error> {
         let source = self.state.sources[file.index()].clone();
         let path = self.state.program.files[file].clone();
-        let too_large = |limit| Error { file: path.clone(), excerpt: None, message: format!("the program has over {limit}") };
+        let too_large =
+            |limit| Error { file: path.clone(), excerpt: None, message: format!("the program has over {limit}") };
         self.state.spent.bytes += source.len();
         if self.state.spent.bytes > limits::SOURCE_BYTES {
             return Err(too_large(format!("{} MiB of text", limits::SOURCE_BYTES >> 20)));
@@ -193,12 +194,18 @@ impl Reader<'_> {
         let written = spellings.each_ref().map(String::as_str);
         let unreadable = |why| format!("cannot read the data file `{}`: {why}", written[1]);
         let main = self.folder(FileId::new(0));
-        let nearby = || self.locate(&[self.folder(from), main, &main.join("..")], written).and_then(std::path::absolute);
-        let path = self.locate(&[Path::new("")], written).or_else(|why| nearby().map_err(|_| why)).map_err(unreadable)?;
+        let nearby =
+            || self.locate(&[self.folder(from), main, &main.join("..")], written).and_then(std::path::absolute);
+        let path =
+            self.locate(&[Path::new("")], written).or_else(|why| nearby().map_err(|_| why)).map_err(unreadable)?;
         let most = (limits::PROGRAM_WORDS - self.state.spent.words + 1) * 4;
         let bytes = self.files.read(&path, most).map_err(unreadable)?;
         let (words, []) = bytes.as_chunks() else {
-            return Err(format!("the data file `{}` has {} bytes, which is not a multiple of 4", written[1], bytes.len()));
+            return Err(format!(
+                "the data file `{}` has {} bytes, which is not a multiple of 4",
+                written[1],
+                bytes.len()
+            ));
         };
         let words = words.iter().copied().map(u32::from_le_bytes).collect();
         Ok(Data::File { path: path.to_string_lossy().into_owned(), words })
@@ -210,7 +217,10 @@ impl Reader<'_> {
         let item = if tokens.is_empty() { Item::Blank } else { self.item(tokens, origin)? };
         let state = &mut self.state;
         if let Some((name, value)) = state.macros.constant(&line.tokens) {
-            let first = state.constants.entry(name).or_insert_with(|| Constant { name: state.lexicon.name(name).into(), value });
+            let first = state
+                .constants
+                .entry(name)
+                .or_insert_with(|| Constant { name: state.lexicon.name(name).into(), value });
             if first.value == value {
                 state.program.constants.insert(origin, first.clone());
             }
@@ -219,7 +229,9 @@ impl Reader<'_> {
         let statement = Statement { item, origin, comment };
         state.spent.words += statement.words() as usize;
         if state.spent.words > limits::PROGRAM_WORDS {
-            return Err(tokens[0].1.error(format!("the program outgrows a cartridge's {} words", limits::PROGRAM_WORDS)));
+            return Err(tokens[0]
+                .1
+                .error(format!("the program outgrows a cartridge's {} words", limits::PROGRAM_WORDS)));
         }
         state.program.statements.push(statement);
         Ok(())

@@ -92,7 +92,8 @@ fn runaway_definitions_are_refused() {
 #[test]
 fn printing_keeps_names_comments_and_input_lines() {
     let program = asm::parse("%define lives 7\n; start\n_a:\nMOV [lives], R0 ;@v\nfadd R1, lives\n").unwrap();
-    let lines: Vec<_> = program.print().lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let lines: Vec<_> =
+        program.print().lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     assert_eq!(lines, ["%define lives 7", "; start", "_a:", "mov [lives], R0 ;@v ; line 4", "fadd R1, 7.0 ; line 5"]);
 }
 

@@ -1,0 +1,3 @@
+//! The optimizer's integration tests, in one binary.
+
+mod assembler;
