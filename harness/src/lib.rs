@@ -4,6 +4,7 @@
 
 pub mod cli;
 mod error;
+pub mod flags;
 pub mod output;
 
 pub use error::{Error, Result};

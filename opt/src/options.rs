@@ -53,6 +53,8 @@ pub struct Options {
     pub print_after: Option<Pass>,
     /// Mark each rewritten instruction with the pass that changed it.
     pub mark_changes: bool,
+    /// Drop the `;@src` markers of third-party compilers, which otherwise follow their instructions.
+    pub strip_source_markers: bool,
     /// Check the IR after every pass, and panic naming the pass that broke it.
     pub verify: bool,
 }
