@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use super::Assets;
+
 /// The most words that a cartridge's program can have.
 pub const MAX_PROGRAM_WORDS: u32 = 0x800_0000;
-const MAX_SAMPLES: u32 = 1 << 28;
 
 /// Why bytes are not the file that they should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,7 +69,7 @@ impl<'a> Reader<'a> {
     /// The length in samples, from the header alone.
     pub fn sound_header(&mut self) -> Result<u32, FormatError> {
         self.signature("V32-VSND")?;
-        self.number("a sound's length in samples", 1..=MAX_SAMPLES)
+        self.number("a sound's length in samples", 1..=Assets::MAX_SAMPLES)
     }
 
     pub fn finish(self) -> Result<(), FormatError> {

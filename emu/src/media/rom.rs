@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::format::{FormatError, MAX_PROGRAM_WORDS, Reader, Texture, write_vbin};
+use super::{Assets, Cartridge};
 
 const HEADER_BYTES: usize = 128;
 const TITLE: Range<usize> = 16..80;
@@ -43,7 +44,7 @@ impl Rom {
     pub fn parse(bytes: Vec<u8>) -> Result<Rom, FormatError> {
         let kind = if bytes.starts_with(b"V32-BIOS") { RomKind::Bios } else { RomKind::Cartridge };
         let (max_words, texture_counts, sound_counts) = match kind {
-            RomKind::Cartridge => (MAX_PROGRAM_WORDS, 0..=256, 0..=1024),
+            RomKind::Cartridge => (MAX_PROGRAM_WORDS, 0..=Assets::MAX_TEXTURES, 0..=Assets::MAX_SOUNDS),
             RomKind::Bios => (MAX_BIOS_WORDS, 1..=1, 1..=1),
         };
         let mut reader = Reader(&bytes);
@@ -107,17 +108,16 @@ impl Rom {
         &self.program
     }
 
-    pub fn texture_count(&self) -> u32 {
-        self.textures.len() as u32
+    pub fn assets(&self) -> Assets {
+        Assets { texture_count: self.textures.len() as u32, sound_lengths: self.sound_lengths[..].into() }
+    }
+
+    pub fn cartridge(&self) -> Cartridge {
+        Cartridge::new(self.program(), self.assets())
     }
 
     pub fn textures(&self) -> impl Iterator<Item = Texture> {
         self.textures.iter().map(|file| Texture::parse(&self.bytes[file.clone()]).expect("`parse` has checked it"))
-    }
-
-    /// The length of each sound in samples.
-    pub fn sound_lengths(&self) -> &[u32] {
-        &self.sound_lengths
     }
 }
 
