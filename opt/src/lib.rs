@@ -9,6 +9,7 @@ mod outcome;
 mod pass;
 mod pipeline;
 mod profile;
+pub mod prove;
 pub mod rules;
 
 pub use gate::{Counts, Gate, Permit};

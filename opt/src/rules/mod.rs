@@ -1,6 +1,50 @@
 //! The one table of algebraic rewrites, shared by the peepholes and the SSA optimizer.
+//!
+//! The rules are text, in `table/`, one to a line. Each is proved by [`crate::prove`] in the tests, for every value
+//! of its names and every range that the graph could truthfully report: both sides give the same word, raise the
+//! same hardware error and leave the same things to the host. So a rewrite is sound if [`Graph`] tells the truth.
+
+mod matcher;
+mod parse;
+mod rule;
+
+use std::sync::LazyLock;
 
 use v32_emu::isa::{BinOp, UnOp};
+
+use matcher::Index;
+use parse::Reader;
+pub use parse::SyntaxError;
+pub use rule::{Expr, Fact, Rule, Slot, Usage};
+
+/// The syntax guide, and the definitions that every table may use.
+const PRELUDE: &str = include_str!("table/prelude.rules");
+
+/// The table by topic. Of two rules that match, the earlier wins.
+const TOPICS: &[&str] = &[
+    include_str!("table/canonical.rules"),
+    include_str!("table/arithmetic.rules"),
+    include_str!("table/bits.rules"),
+    include_str!("table/comparisons.rules"),
+    include_str!("table/floats.rules"),
+    include_str!("table/tests.rules"),
+];
+
+static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| parse(&TOPICS.join("\n")).expect("the built-in table parses"));
+static VALUES: LazyLock<Index> = LazyLock::new(|| Index::new(&RULES, Usage::Value));
+static TESTS: LazyLock<Index> = LazyLock::new(|| Index::new(&RULES, Usage::Test));
+
+/// The text of the optimizer's table.
+pub fn source() -> String {
+    [&[PRELUDE], TOPICS].concat().join("\n")
+}
+
+/// The rules of a table, which may use the definitions of the built-in one.
+pub fn parse(text: &str) -> Result<Vec<Rule>, SyntaxError> {
+    let mut reader = Reader::default();
+    reader.read(PRELUDE)?;
+    reader.read(text)
+}
 
 /// How a node of an expression graph is computed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,17 +84,16 @@ pub fn rewrite<G: Graph>(graph: &G, root: Shape<G::Node>) -> Option<Term<G::Node
         _ => None,
     };
     match root {
-        Shape::Unary(op, a) => op.fold(constant(a)?).map(Term::Const),
-        Shape::Binary(op, a, b) => op.fold(constant(a)?, constant(b)?).map(Term::Const),
-        Shape::Const(_) | Shape::Opaque => None,
+        Shape::Unary(op, a) if let Some(a) = constant(a) => op.fold(a).map(Term::Const),
+        Shape::Binary(op, a, b) if let Some((a, b)) = constant(a).zip(constant(b)) => op.fold(a, b).map(Term::Const),
+        _ => VALUES.apply(graph, root, None),
     }
 }
 
 /// A better value for JT or JF to test in place of `node`, and whether the test must then be reversed.
 pub fn rewrite_condition<G: Graph>(graph: &G, node: G::Node) -> Option<(Term<G::Node>, bool)> {
-    match graph.shape(node) {
-        Shape::Unary(UnOp::Cib, a) => Some((Term::Node(a), false)),
-        Shape::Unary(UnOp::Bnot, a) => Some((Term::Node(a), true)),
-        _ => None,
-    }
+    Some(match TESTS.apply(graph, graph.shape(node), Some(node))? {
+        Term::Unary(UnOp::Bnot, term) => (*term, true),
+        term => (term, false),
+    })
 }

@@ -1,3 +1,5 @@
 //! The optimizer's integration tests, in one binary.
 
 mod assembler;
+mod prover;
+mod rules;
