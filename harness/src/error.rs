@@ -20,3 +20,15 @@ impl Error {
         Error(format!("{}: {cause}", path.display()))
     }
 }
+
+impl From<v32_opt::asm::Error> for Error {
+    fn from(error: v32_opt::asm::Error) -> Error {
+        Error::new(crate::diagnostic::render(&error).trim_start_matches("error: "))
+    }
+}
+
+impl From<v32_emu::media::DefinitionError> for Error {
+    fn from(error: v32_emu::media::DefinitionError) -> Error {
+        Error::new(error)
+    }
+}

@@ -58,7 +58,8 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
+/// Turns a failure to write `path` into its message.
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| Error::at(path, format!("cannot write: {error}"))
 }
 

@@ -1,6 +1,11 @@
 //! The command line of `v32opt-safe`. Each subcommand has a file, with its `Args` and its `run`.
 
+mod args;
+mod convert;
+mod diff;
 mod manual;
+mod run;
+mod style;
 
 use std::process::ExitCode;
 
@@ -19,6 +24,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plays a program on the emulator
+    Run(run::Args),
+    /// Checks that two programs behave the same (exit 0) or shows where they part (exit 1)
+    Diff(diff::Args),
+    /// Turns assembly into a .vbin file
+    Assemble(convert::AssembleArgs),
+    /// Turns a .vbin or .v32 file into assembly that gives the same words
+    Disassemble(convert::DisassembleArgs),
     /// Prints a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Prints the manual page, in roff
@@ -28,6 +41,10 @@ enum Command {
 impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
+            Command::Run(args) => run::run(args),
+            Command::Diff(args) => diff::run(args),
+            Command::Assemble(args) => convert::assemble(args),
+            Command::Disassemble(args) => convert::disassemble(args),
             Command::Completions(args) => manual::completions(args),
             Command::Man => manual::man_page(),
         }

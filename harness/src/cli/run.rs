@@ -1,0 +1,125 @@
+//! `run`: one play on the console, with no second program.
+
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde::Serialize;
+use v32_emu::{End, Event};
+
+use super::args::{ConsoleArgs, PlayArgs};
+use super::style::{self, count};
+use crate::map::Map;
+use crate::trace::Trace;
+use crate::{Result, game, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .asm, .vbin or .v32 file
+    program: PathBuf,
+
+    /// Writes every event to this file, one a line
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    plays: PlayArgs,
+
+    #[command(flatten)]
+    console: ConsoleArgs,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    frames: u64,
+    cycles: u64,
+    /// `running`, `halt` or `error`.
+    end: &'static str,
+    error: Option<Failure>,
+    dropped_frames: u64,
+    worst_frame: u64,
+    assets: String,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    code: u32,
+    cause: String,
+    place: String,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let loaded = args.console.load(&args.program)?;
+    let book = args.plays.playbook()?;
+    args.trace.iter().try_for_each(|path| loaded.check_output(path, &args.plays))?;
+    let trace_path = args.trace.as_deref().unwrap_or(Path::new(""));
+    let mut trace = args.trace.as_deref().map(Trace::new).transpose().map_err(output::unwritable(trace_path))?;
+
+    let play = &book.plays[0];
+    let mut console = loaded.game.console();
+    loaded.game.begin(&mut console, play, None);
+    let mut report = Report { end: "running", assets: loaded.assets.to_string(), ..Report::default() };
+    let (mut events, mut last_address, mut work) = (Vec::<Event>::new(), 0, 0);
+    for pads in play.inputs() {
+        let frame = game::run_frame(&mut console, pads, &mut |event, address| {
+            last_address = address;
+            if trace.is_some() {
+                events.push(event);
+            }
+        });
+        if let Some(trace) = &mut trace {
+            trace.add(&events).map_err(output::unwritable(trace_path))?;
+            events.clear();
+        }
+        report.frames += 1;
+        report.cycles += u64::from(frame.cycles);
+        work += u64::from(frame.cycles);
+        report.worst_frame = report.worst_frame.max(work);
+        match frame.end {
+            None if frame.waited => work = 0,
+            None => report.dropped_frames += 1,
+            Some(End::Halt) => report.end = "halt",
+            Some(End::Fault(error)) => {
+                let place = Map::new(loaded.source.program()).describe(last_address);
+                (report.end, report.error) =
+                    ("error", Some(Failure { code: error.code(), cause: error.to_string(), place }));
+            }
+        }
+        if frame.end.is_some() {
+            break;
+        }
+    }
+
+    let mut files: Vec<(&Path, Box<dyn Read>)> = Vec::new();
+    if let Some(trace) = trace {
+        files.push((trace_path, Box::new(trace.finish().map_err(output::unwritable(trace_path))?)));
+    }
+    output::write_all(files)?;
+    style::print(&report, args.json).map(|()| ExitCode::SUCCESS)
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let rows = [
+            ("frames", self.frames),
+            ("cycles", self.cycles),
+            ("mean frame", self.cycles / self.frames.max(1)),
+            ("worst frame", self.worst_frame),
+            ("dropped frames", self.dropped_frames),
+        ];
+        f.write_str(&style::table(rows.map(|(name, figure)| [name.to_owned(), count(figure)])))?;
+        match (&self.error, self.end) {
+            (Some(Failure { code, cause, place }), _) => {
+                writeln!(f, "Ended with hardware error {code} ({cause}) at {place}.")?
+            }
+            (None, "halt") => writeln!(f, "Ended with HLT.")?,
+            (None, _) => writeln!(f, "Still running.")?,
+        }
+        writeln!(f, "Assets: {}", self.assets)
+    }
+}
