@@ -4,6 +4,7 @@
 
 pub mod asm;
 mod gate;
+pub mod machine;
 mod options;
 mod outcome;
 mod pass;

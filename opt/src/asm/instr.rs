@@ -81,6 +81,14 @@ impl Instr {
         }
     }
 
+    /// Where a jump, a branch or a call goes.
+    pub fn target(self) -> Option<Operand> {
+        match self {
+            Instr::Jmp(target) | Instr::Call(target) | Instr::Branch { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
     /// The label that the instruction names.
     pub fn label(self) -> Option<Label> {
         match (self, self.operand()) {

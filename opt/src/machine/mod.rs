@@ -1,0 +1,12 @@
+//! Analyses of machine code as it stands, for any program: no calling convention and no function bounds are
+//! assumed.
+
+mod graph;
+mod layout;
+mod liveness;
+mod stack;
+
+pub use graph::{Block, BlockId, Graph, Kind};
+pub use layout::{Dependence, Habit, layout_dependences};
+pub use liveness::Liveness;
+pub use stack::{Frame, Stack};
