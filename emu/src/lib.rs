@@ -12,6 +12,7 @@
 mod console;
 pub mod cpu;
 pub mod devices;
+pub mod differential;
 mod event;
 mod handover;
 pub mod isa;

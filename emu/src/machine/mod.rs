@@ -2,6 +2,8 @@
 
 mod counts;
 mod interpreter;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_jit.rs")]
+mod jit;
 mod memory;
 mod pages;
 mod replay;
@@ -16,6 +18,7 @@ use crate::event::Event;
 use crate::handover;
 use crate::isa::{CARD_BASE, CARD_WORDS, Port};
 use counts::Counts;
+use jit::Jit;
 use memory::Memory;
 use pages::{Image, Pages};
 
@@ -71,7 +74,7 @@ pub struct MachineSnapshot {
 pub struct Machine {
     pub cpu: Cpu,
     memory: Memory,
-    engine: Engine,
+    jit: Option<Jit>,
     counts: Option<Counts>,
     /// A WAIT or an end, with its address, that a replay has run but not yet found in the record.
     unmatched_stop: Option<(Event, u32)>,
@@ -82,16 +85,17 @@ impl Machine {
     /// the memory card, whose other words are zero.
     pub fn new(program: &Arc<[u32]>, card: Option<&[u32]>, engine: Engine) -> Machine {
         let memory = Memory { pages: Pages::new(), bios: Arc::default(), program: program.clone(), has_card: false };
-        let mut machine = Machine { cpu: Cpu::default(), memory, engine, counts: None, unmatched_stop: None };
+        let jit = if engine == Engine::Jit { Jit::new(program.len(), false) } else { None };
+        let mut machine = Machine { cpu: Cpu::default(), memory, jit, counts: None, unmatched_stop: None };
         machine.reset(program, card);
         machine
     }
 
     /// Like `new`, but keeps the host's memory, and the generated code if the program is the same.
     pub fn reset(&mut self, program: &Arc<[u32]>, card: Option<&[u32]>) {
-        if self.memory.program != *program {
+        if !Arc::ptr_eq(&self.memory.program, program) && self.memory.program != *program {
             self.memory.program = program.clone();
-            self.set_counting(self.counts.is_some());
+            self.forget_program(self.counts.is_some());
         }
         self.power_on(std::iter::repeat_n(0, handover::BIOS_WORDS).collect(), card);
         self.cpu = handover::cpu();
@@ -130,19 +134,41 @@ impl Machine {
 
     /// Runs until the processor stops or has used `fuel` cycles. It can go on after a WAIT or a declined access.
     pub fn run(&mut self, ports: &mut impl Ports, fuel: u64) -> Run {
-        let _ = self.engine;
-        interpreter::run(&mut self.cpu, &mut self.memory, self.counts.as_mut(), ports, 0, fuel)
+        let Machine { cpu, memory, counts, .. } = self;
+        match &mut self.jit {
+            Some(jit) => jit.run(cpu, memory, counts.as_mut(), ports, fuel),
+            None => interpreter::run(cpu, memory, counts.as_mut(), ports, 0, fuel),
+        }
+    }
+
+    /// The machine code that the JIT has made so far, for a disassembler. It holds no data.
+    pub fn generated_code(&self) -> Vec<u8> {
+        self.jit.as_ref().map(Jit::code).unwrap_or_default()
     }
 
     /// Starts or stops counting the runs of each instruction of the cartridge, from zero.
     pub fn set_counting(&mut self, counting: bool) {
-        self.counts = counting.then(|| Counts::new(self.memory.program.len()));
+        if counting == self.counts.is_some() {
+            self.drain_counts(|_, _| {});
+        } else {
+            self.forget_program(counting);
+        }
+    }
+
+    /// Drops the counts and the generated code.
+    fn forget_program(&mut self, counting: bool) {
+        let words = self.memory.program.len();
+        self.counts = counting.then(|| Counts::new(words));
+        self.jit = self.jit.take().and_then(|_| Jit::new(words, counting));
     }
 
     /// Gives `visit` the offset in the program and the tally of each instruction that has run since the last call,
     /// once each and in no fixed order. The cost is in proportion to their number.
     pub fn drain_counts(&mut self, visit: impl FnMut(u32, Tally)) {
         if let Some(counts) = &mut self.counts {
+            if let Some(jit) = &mut self.jit {
+                jit.drain_counters(&self.memory.program, counts);
+            }
             counts.drain(visit);
         }
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use memmap2::MmapMut;
 
+use super::jit::Context;
 use crate::isa::{CARD_WORDS, RAM_WORDS};
 
 pub const PAGE_WORDS: usize = 1024;
@@ -21,8 +22,7 @@ type Page = [u32; PAGE_WORDS];
 pub struct Storage {
     /// Not zero for each page that may have changed.
     pub marks: [u8; PAGES],
-    /// Room for the state of generated code.
-    pub header: [u64; 480],
+    pub context: Context,
     pub words: [u32; WORDS],
 }
 

@@ -1,0 +1,347 @@
+//! The front end: turns the blocks of a unit into operations for a back end.
+//!
+//! A block pays for all its cycles on entry. An instruction that meets anything unusual goes, before it has changed
+//! anything, to an exit, whose entry in a table tells the driver how to give the unused cycles back.
+
+use rustc_hash::FxHashMap;
+
+use super::flow::{Instruction, Unit};
+use super::op::{Label, Op, Slot, Source, Word};
+use super::runtime::{Helper, PortAccess};
+use super::stack::StackAccesses;
+use super::{Exit, Span, Tables};
+use crate::isa::{ADDRESS_MASK, BinOp, CARTRIDGE_BASE, MovMode, Opcode, RAM_WORDS, Reg, UnOp};
+use crate::machine::pages::PAGE_WORDS;
+use Slot::{Guest, Temp};
+
+/// Seldom-run code is set down whenever there is this much of it, so that short jumps can reach it.
+const MAX_COLD_OPS: usize = 4096;
+const AT_TEMP: Word = Word { base: Some(Temp), offset: 0 };
+const MINUS_ONE: u32 = u32::MAX;
+
+/// Gives `emit` the operations of a unit. The block at `unit.leaders[n]` gets `Label(n)`.
+pub fn lower(program: &[u32], unit: &Unit, tables: &mut Tables, mut emit: impl FnMut(Op)) {
+    let blocks = unit.leaders.iter().zip(0..).map(|(&leader, number)| (leader, Label(number))).collect();
+    let labels = unit.leaders.len() as u32;
+    let mut lowering = Lowering { program, tables, blocks, labels, hot: Vec::new(), cold: Vec::new() };
+    for (index, &leader) in unit.leaders.iter().enumerate() {
+        let following = unit.leaders.get(index + 1).copied();
+        let set_down_cold = following.is_none() || lowering.cold.len() > MAX_COLD_OPS;
+        let next = lowering.block(unit, leader);
+        if let Some(next) = next.filter(|&next| set_down_cold || Some(next) != following) {
+            let label = lowering.label_of(next);
+            lowering.hot.push(Op::Jump(label));
+        }
+        lowering.hot.drain(..).for_each(&mut emit);
+        if set_down_cold {
+            lowering.cold.drain(..).for_each(&mut emit);
+        }
+    }
+}
+
+struct Lowering<'a> {
+    program: &'a [u32],
+    tables: &'a mut Tables,
+    /// Where to jump for each offset.
+    blocks: FxHashMap<u32, Label>,
+    labels: u32,
+    hot: Vec<Op>,
+    cold: Vec<Op>,
+}
+
+impl Lowering<'_> {
+    fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    /// A label for the operations `ops`, out of the way.
+    fn out_of_line<const N: usize>(&mut self, ops: [Op; N]) -> Label {
+        let label = self.new_label();
+        self.cold.push(Op::Bind(label));
+        self.cold.extend(ops);
+        label
+    }
+
+    fn label_of(&mut self, offset: u32) -> Label {
+        if let Some(&label) = self.blocks.get(&offset) {
+            return label;
+        }
+        let label = match self.tables.entry(offset) {
+            Some(code) => self.out_of_line([Op::JumpToHost(code)]),
+            None => self.out_of_line([Op::Move(Temp, Source::Constant(CARTRIDGE_BASE + offset)), Op::Dispatch]),
+        };
+        self.blocks.insert(offset, label);
+        label
+    }
+
+    fn leave(&mut self, exit: Exit) -> Op {
+        self.tables.exits.push(exit);
+        Op::Leave(self.tables.exits.len() as u32 - 1)
+    }
+
+    fn count(&mut self, span: Span) {
+        let Some(counter) = self.tables.counters.as_mut().map(|counters| counters.add(span)) else { return };
+        let back = self.new_label();
+        let first = self.out_of_line([Op::List(counter), Op::Jump(back)]);
+        self.hot.extend([Op::Count { counter, first }, Op::Bind(back)]);
+    }
+
+    /// Lowers the block at `start`, and returns the offset at which it goes on, if it has one.
+    fn block(&mut self, unit: &Unit, start: u32) -> Option<u32> {
+        let program = self.program;
+        let mut instructions = Vec::new();
+        for instruction in Instruction::sequence(program, start).take_while(|next| next.is_native(program)) {
+            instructions.push(instruction);
+            let next = instruction.next();
+            if instruction.is_jump() || self.blocks.contains_key(&next) || !unit.covered.contains(&next) {
+                break;
+            }
+        }
+        self.hot.push(Op::Bind(self.blocks[&start]));
+        let nothing = Span { start, instructions: 0, taken: false };
+        let untouched = Exit { ran: nothing, offset: start, refund: instructions.len() as u32, imm: None };
+        let Some(&last) = instructions.last() else {
+            let leave = self.leave(untouched);
+            self.hot.push(leave);
+            return None;
+        };
+
+        let stack = StackAccesses::new(unit.bp_is_frame);
+        let mut block = Block { unit: self, stack, marked_pages: Vec::new(), exit: untouched, fail: None };
+        let fail = block.fail();
+        block.unit.hot.push(Op::Spend { cycles: untouched.refund, fail });
+        let body = block.unit.hot.len();
+        for &instruction in &instructions {
+            block.instruction(instruction);
+        }
+        let next = block.finish(last);
+
+        let mut guards = Vec::new();
+        for guard in block.stack.guards() {
+            let (low, high) = guard.range.into_inner();
+            let slot = sum(&mut guards, guard.root, low as u32);
+            guards.push(Op::CheckBelow { slot, limit: RAM_WORDS - high.abs_diff(low), fail });
+            for distance in guard.marks {
+                guards.extend([Op::Add(Temp, Guest(guard.root), distance as u32), Op::Mark]);
+            }
+        }
+        self.hot.splice(body..body, guards);
+        next
+    }
+}
+
+/// A slot that holds `base + offset`.
+fn sum(ops: &mut Vec<Op>, base: Reg, offset: u32) -> Slot {
+    if offset == 0 {
+        return Guest(base);
+    }
+    ops.push(Op::Add(Temp, Guest(base), offset));
+    Temp
+}
+
+fn source(instruction: Instruction, reg: Reg) -> Source {
+    instruction.immediate.map_or(Source::Slot(Guest(reg)), Source::Constant)
+}
+
+struct Block<'a, 'b> {
+    unit: &'a mut Lowering<'b>,
+    stack: StackAccesses,
+    marked_pages: Vec<u32>,
+    /// The exit just before the current instruction, and its label once it has one.
+    exit: Exit,
+    fail: Option<Label>,
+}
+
+impl Block<'_, '_> {
+    fn emit(&mut self, op: Op) {
+        self.unit.hot.push(op);
+    }
+
+    fn fail(&mut self) -> Label {
+        *self.fail.get_or_insert_with(|| {
+            let leave = self.unit.leave(self.exit);
+            self.unit.out_of_line([leave])
+        })
+    }
+
+    fn check_below(&mut self, slot: Slot, limit: u32) {
+        let fail = self.fail();
+        self.emit(Op::CheckBelow { slot, limit, fail });
+    }
+
+    fn help(&mut self, helper: Helper, constant: u64) {
+        let fail = self.fail();
+        self.emit(Op::Help { helper, constant, fail });
+    }
+
+    fn set(&mut self, reg: Reg, op: Op) {
+        self.emit(op);
+        self.stack.forget(reg);
+    }
+
+    fn add(&mut self, reg: Reg, base: Reg, offset: u32) {
+        self.emit(Op::Add(Guest(reg), Guest(base), offset));
+        self.stack.derive(reg, base, offset);
+    }
+
+    fn load(&mut self, reg: Reg, base: Reg, offset: u32) {
+        if self.stack.covers(base, offset) {
+            return self.set(reg, Op::Load(Guest(reg), Word { base: Some(Guest(base)), offset: offset as i32 }));
+        }
+        let (fail, back) = (self.fail(), self.unit.new_label());
+        let slot = sum(&mut self.unit.hot, base, offset);
+        let from_program = self.unit.out_of_line([
+            Op::Add(Temp, slot, CARTRIDGE_BASE.wrapping_neg()),
+            Op::CheckBelow { slot: Temp, limit: self.unit.program.len() as u32, fail },
+            Op::LoadProgram(reg),
+            Op::Jump(back),
+        ]);
+        self.emit(Op::CheckBelow { slot, limit: RAM_WORDS, fail: from_program });
+        self.set(reg, Op::Load(Guest(reg), Word { base: Some(slot), offset: 0 }));
+        self.emit(Op::Bind(back));
+    }
+
+    fn store(&mut self, base: Reg, offset: u32, value: Source) {
+        if self.stack.covers_store(base, offset) {
+            return self.emit(Op::Store(Word { base: Some(Guest(base)), offset: offset as i32 }, value));
+        }
+        self.emit(Op::Add(Temp, Guest(base), offset));
+        self.check_below(Temp, RAM_WORDS);
+        self.emit(Op::Store(AT_TEMP, value));
+        self.emit(Op::Mark);
+    }
+
+    fn push(&mut self, value: Source) {
+        self.store(Reg::SP, MINUS_ONE, value);
+        self.add(Reg::SP, Reg::SP, MINUS_ONE);
+    }
+
+    fn pop(&mut self, slot: Slot) {
+        if !self.stack.covers(Reg::SP, 1) {
+            self.check_below(Guest(Reg::SP), RAM_WORDS - 1);
+        }
+        self.emit(Op::Load(slot, Word { base: Some(Guest(Reg::SP)), offset: 0 }));
+        self.add(Reg::SP, Reg::SP, 1);
+    }
+
+    fn mov(&mut self, instruction: Instruction) {
+        let (a, b, imm) = (instruction.word.a(), instruction.word.b(), instruction.immediate.unwrap_or(0));
+        let address = imm & ADDRESS_MASK;
+        let absolute = Word { base: None, offset: address as i32 };
+        let stored = Source::Slot(Guest(b));
+        match instruction.word.mode() {
+            MovMode::Immediate => self.set(a, Op::Move(Guest(a), Source::Constant(imm))),
+            MovMode::Register => self.add(a, b, 0),
+            MovMode::LoadAbsolute if address < RAM_WORDS => self.set(a, Op::Load(Guest(a), absolute)),
+            MovMode::LoadAbsolute => {
+                let word = self.unit.program[(address - CARTRIDGE_BASE) as usize];
+                self.set(a, Op::Move(Guest(a), Source::Constant(word)));
+            }
+            MovMode::LoadIndirect => self.load(a, b, 0),
+            MovMode::LoadOffset => self.load(a, b, imm),
+            MovMode::StoreAbsolute => {
+                self.emit(Op::Store(absolute, stored));
+                let page = address / PAGE_WORDS as u32;
+                if !self.marked_pages.contains(&page) {
+                    self.marked_pages.push(page);
+                    self.emit(Op::MarkPage(page));
+                }
+            }
+            MovMode::StoreIndirect => self.store(a, 0, stored),
+            MovMode::StoreOffset => self.store(a, imm, stored),
+        }
+    }
+
+    fn port_access(&mut self, helper: Helper, instruction: Instruction) {
+        let (port, cycles_ahead) = (instruction.word.port().canonical(), self.exit.refund as u16 - 1);
+        self.help(helper, PortAccess { address: instruction.address(), port, cycles_ahead }.pack());
+    }
+
+    /// Lowers all of an instruction that can fail. What is left of a jump comes in `finish`.
+    fn instruction(&mut self, instruction: Instruction) {
+        let word = instruction.word;
+        let (a, b) = (word.a(), word.b());
+        match (word.opcode(), instruction.immediate) {
+            (Opcode::Hlt | Opcode::Wait, _) => unreachable!("these are never native"),
+            (Opcode::Jmp | Opcode::Jt | Opcode::Jf, _) => {}
+            (Opcode::Call, _) => {
+                let fail = self.fail();
+                self.emit(Op::CheckDepth { fail });
+                self.push(Source::Constant(CARTRIDGE_BASE + instruction.next()));
+            }
+            (Opcode::Ret, _) => self.pop(Temp),
+            (Opcode::Mov, _) => self.mov(instruction),
+            (Opcode::Lea, offset) => self.add(a, b, offset.unwrap_or(0)),
+            (Opcode::Push, _) => self.push(Source::Slot(Guest(a))),
+            (Opcode::Pop, _) => {
+                self.pop(Guest(a));
+                self.stack.forget(a);
+            }
+            (Opcode::In, _) => {
+                self.port_access(Helper::Input, instruction);
+                self.set(a, Op::Move(Guest(a), Source::Slot(Temp)));
+            }
+            (Opcode::Out, _) => {
+                self.emit(Op::Move(Temp, source(instruction, b)));
+                self.port_access(Helper::Output, instruction);
+            }
+            (Opcode::Movs | Opcode::Sets | Opcode::Cmps, _) => {
+                self.help(Helper::Repeat, instruction.offset.into());
+                [Reg::CR, Reg::SR, Reg::DR].into_iter().for_each(|reg| self.stack.forget(reg));
+            }
+            (Opcode::Binary(BinOp::Iadd), Some(offset)) => self.add(a, a, offset),
+            (Opcode::Binary(BinOp::Isub), Some(offset)) => self.add(a, a, offset.wrapping_neg()),
+            (Opcode::Unary(UnOp::Round | UnOp::Sin | UnOp::Acos | UnOp::Log), _)
+            | (Opcode::Binary(BinOp::Fmod | BinOp::Atan2 | BinOp::Pow), _) => {
+                let takes_register = matches!(word.opcode(), Opcode::Binary(BinOp::Atan2 | BinOp::Pow));
+                self.emit(Op::Move(Temp, if takes_register { Source::Slot(Guest(b)) } else { source(instruction, b) }));
+                self.help(Helper::Evaluate, word.0.into());
+                self.stack.forget(a);
+            }
+            (Opcode::Unary(op), _) => self.set(a, Op::Unary(op, a)),
+            (Opcode::Binary(op), _) => {
+                use BinOp::*;
+                let fail = matches!(op, Idiv | Imod | Fadd | Fsub | Fmul | Fdiv).then(|| self.fail());
+                self.set(a, Op::Binary { op, reg: a, source: source(instruction, b), fail });
+            }
+        }
+        let Exit { ran, refund, imm, .. } = self.exit;
+        let ran = Span { instructions: ran.instructions + 1, ..ran };
+        self.exit = Exit { ran, offset: instruction.next(), refund: refund - 1, imm: instruction.immediate.or(imm) };
+        self.fail = None;
+    }
+
+    /// Counts the block and passes control on. Returns the offset at which it goes on, if it has one.
+    fn finish(&mut self, last: Instruction) -> Option<u32> {
+        let (word, span, unit) = (last.word, self.exit.ran, &mut *self.unit);
+        unit.hot.extend(self.exit.imm.map(Op::SetImm));
+        let target = last.target().map(|offset| unit.label_of(offset));
+        let dispatch = |reg| [Op::SetIr(word.0), Op::Move(Temp, Source::Slot(Guest(reg))), Op::Dispatch];
+        if let opcode @ (Opcode::Jt | Opcode::Jf) = word.opcode() {
+            let (when, reg) = (opcode == Opcode::Jt, word.a());
+            let target = target.unwrap_or_else(|| unit.out_of_line(dispatch(word.b())));
+            if unit.tables.counters.is_some() {
+                let not_taken = unit.new_label();
+                unit.hot.push(Op::Branch { when: !when, reg, target: not_taken });
+                unit.count(Span { taken: true, ..span });
+                unit.hot.extend([Op::Jump(target), Op::Bind(not_taken)]);
+            } else {
+                unit.hot.push(Op::Branch { when, reg, target });
+            }
+        }
+        unit.count(span);
+        match (word.opcode(), target) {
+            (Opcode::Jmp, Some(_)) => return last.target(),
+            (Opcode::Jmp, None) => unit.hot.extend(dispatch(word.a())),
+            (Opcode::Ret, _) => unit.hot.extend([Op::SetIr(word.0), Op::Return]),
+            (Opcode::Call, _) => {
+                let target = target.unwrap_or_else(|| unit.out_of_line(dispatch(word.a())));
+                unit.hot.extend([Op::Call(target), Op::Expect(CARTRIDGE_BASE + last.next())]);
+                return Some(last.next());
+            }
+            _ => return Some(last.next()),
+        }
+        None
+    }
+}
