@@ -2,16 +2,23 @@
 
 #![forbid(unsafe_code)]
 
+mod analysis;
 pub mod asm;
+mod backend;
+mod flow;
 mod gate;
+pub mod ir;
+mod lift;
 pub mod machine;
 mod options;
 mod outcome;
 mod pass;
+mod passes;
 mod pipeline;
 mod profile;
 pub mod prove;
 pub mod rules;
+mod ssa;
 
 pub use gate::{Counts, Gate, Permit};
 pub use options::{Exclusion, Level, Options, Repair};

@@ -49,8 +49,8 @@ pub enum Place {
 /// How to call a rebuilt function so that it does what the original did.
 #[derive(Clone, Debug)]
 pub struct Convention {
-    /// Its entry in the output.
-    pub label: Label,
+    /// Its entry in the output. Only the start of the program can have no label.
+    pub label: Option<Label>,
     /// Each input's place in the original and in the output. Others are not read.
     pub inputs: Vec<(Place, Place)>,
     /// Each result's place in the original and in the output. Others are read by no caller.

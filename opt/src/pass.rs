@@ -52,8 +52,19 @@ passes! {
     Cse "cse" [O2 O3 Os] "Computes each value once"
     Dce "dce" [O2 O3 Os] "Removes unused values and functions"
     PromoteLoops "promote-loops" [O2 O3 Os] "Holds globals and frame words in registers over a loop"
+    ThreadJumps "thread-jumps" [O2 O3 Os] "Sends a path straight past a branch whose outcome it decides"
+    ForwardLoads "forward-loads" [O2 O3 Os] "Takes a word from the earlier load or store that already has it"
+    DeadStores "dead-stores" [O2 O3 Os] "Removes stores that are overwritten before anything can read them"
+    Sink "sink" [O2 O3 Os] "Moves each computation down to where it is needed"
+    Layout "layout" [O2 O3 Os] "Orders blocks, and copies short ones, so that hot paths take no JMP"
 
     Inline "inline" [O3 Os] "Copies a function into its callers, under a size budget"
+    ArgumentRanges "argument-ranges" [O3 Os] "Tells a function the constants and bounds that all its callers pass"
+    RegisterArguments "register-arguments" [O3 Os] "Passes arguments and results in the registers that suit the callee"
+    StaticFrames "static-frames" [O3] "Gives the frame of a function that is not recursive a fixed address"
+    TailCalls "tail-calls" [O3 Os] "Turns a call followed by a return into a jump"
+    LoopRotate "loop-rotate" [O3 Os] "Moves a loop's test to its bottom"
+    LoopInvariants "loop-invariants" [O3 Os] "Computes before a loop what does not change in it"
 }
 
 impl Pass {

@@ -1,0 +1,18 @@
+//! Facts about functions that passes consult. Nothing here changes the code.
+
+mod effects;
+mod interval;
+mod memory;
+mod pointers;
+mod ranges;
+mod rom;
+mod safety;
+mod weights;
+
+pub use effects::{Effects, Environment, Footprint};
+pub use interval::Interval;
+pub use memory::{Memory, Region};
+pub use pointers::{Pointers, Reach, Root};
+pub use ranges::Ranges;
+pub use rom::Rom;
+pub use weights::{Price, estimate_weights};

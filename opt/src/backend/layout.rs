@@ -1,0 +1,210 @@
+//! `layout`: puts machine blocks in a row.
+//!
+//! A JT or JF costs one cycle whichever way it goes, so the only cost of an order is its JMPs. Blocks are chained
+//! along the edges whose JMP would run most often (Pettis and Hansen), and a hot JMP that is left is replaced by a
+//! copy of its target where that is worth the words.
+
+use v32_emu::isa::Reg;
+
+use crate::Permit;
+use crate::analysis::Price;
+use crate::asm::Instr;
+use crate::ir::Source;
+
+/// Longer blocks are not copied.
+const MAX_COPY_WORDS: u32 = 48;
+/// How many times a copy may in turn be extended by a copy.
+const COPY_ROUNDS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Line {
+    Instr(Instr, Source),
+    /// A load or store that must stay.
+    Volatile(Instr, Source),
+    /// The start of the block with this number.
+    Label(usize),
+    Jump(usize, Source),
+    Branch {
+        when: bool,
+        cond: Reg,
+        to: usize,
+        source: Source,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub block: usize,
+    pub weight: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum End {
+    Jump(Target),
+    Branch {
+        cond: Reg,
+        nonzero: Target,
+        zero: Target,
+    },
+    /// Its last instruction does not fall through.
+    Stop,
+}
+
+#[derive(Clone, Debug)]
+pub struct MachineBlock {
+    pub lines: Vec<Line>,
+    pub end: End,
+    pub weight: f64,
+    /// That of the jump at its end.
+    pub source: Source,
+}
+
+impl End {
+    fn targets(&mut self) -> Vec<&mut Target> {
+        match self {
+            End::Jump(target) => vec![target],
+            End::Branch { nonzero, zero, .. } => vec![nonzero, zero],
+            End::Stop => Vec::new(),
+        }
+    }
+
+    /// The part of the block's runs that take a JMP if no target follows it.
+    fn jump_share(self) -> f64 {
+        match self {
+            End::Jump(_) => 1.0,
+            End::Branch { nonzero, zero, .. } => {
+                nonzero.weight.min(zero.weight) / (nonzero.weight + zero.weight).max(f64::MIN_POSITIVE)
+            }
+            End::Stop => 0.0,
+        }
+    }
+}
+
+impl MachineBlock {
+    fn words(&self) -> u32 {
+        let words =
+            |line: &Line| if let Line::Instr(instr, _) | Line::Volatile(instr, _) = line { instr.words() } else { 0 };
+        self.lines.iter().map(words).sum()
+    }
+}
+
+/// The first block is the entry.
+pub fn lay_out(mut blocks: Vec<MachineBlock>, price: Price, permit: Option<Permit>) -> Vec<Line> {
+    skip_empty(&mut blocks);
+    let Some(permit) = permit.filter(|permit| permit.fire()) else {
+        let order = reachable(&mut blocks);
+        return flatten(&blocks, &order);
+    };
+    let mut order = chain(&mut blocks);
+    for _ in 0..COPY_ROUNDS {
+        if !copy_targets(&mut blocks, &order, price, permit) {
+            break;
+        }
+        order = chain(&mut blocks);
+    }
+    flatten(&blocks, &order)
+}
+
+fn skip_empty(blocks: &mut [MachineBlock]) {
+    let onward = |block: &MachineBlock| match block.end {
+        End::Jump(target) if block.lines.is_empty() => Some(target.block),
+        _ => None,
+    };
+    let onward: Vec<Option<usize>> = blocks.iter().map(onward).collect();
+    for target in blocks.iter_mut().flat_map(|block| block.end.targets()) {
+        // An empty endless loop never stops leading on.
+        target.block = std::iter::successors(Some(target.block), |&block| onward[block]).take(16).last().unwrap_or(0);
+    }
+}
+
+/// The blocks that the entry leads to, in their own order.
+fn reachable(blocks: &mut [MachineBlock]) -> Vec<usize> {
+    let mut seen = vec![false; blocks.len()];
+    let mut work = vec![0];
+    while let Some(block) = work.pop() {
+        if !std::mem::replace(&mut seen[block], true) {
+            work.extend(blocks[block].end.targets().iter().map(|target| target.block));
+        }
+    }
+    (0..blocks.len()).filter(|&block| seen[block]).collect()
+}
+
+fn chain(blocks: &mut [MachineBlock]) -> Vec<usize> {
+    let live = reachable(blocks);
+    let mut edges = Vec::new();
+    let mut entries = vec![0; blocks.len()];
+    for &from in &live {
+        let saved = blocks[from].weight * blocks[from].end.jump_share();
+        for target in blocks[from].end.targets() {
+            edges.push((saved, from, target.block));
+            entries[target.block] += 1;
+        }
+    }
+    // A branch needs only one of its targets after it, and leaves the one that others want to them.
+    edges.sort_by(|a, b| {
+        b.0.total_cmp(&a.0).then(entries[a.2].cmp(&entries[b.2])).then((a.2 <= a.1).cmp(&(b.2 <= b.1)))
+    });
+    let (mut next, mut has_previous) = (vec![None; blocks.len()], vec![false; blocks.len()]);
+    // For the two ends of each chain, the other end.
+    let mut other_end: Vec<usize> = (0..blocks.len()).collect();
+    for (_, from, to) in edges {
+        if next[from].is_none() && !has_previous[to] && to != 0 && other_end[from] != to {
+            (next[from], has_previous[to]) = (Some(to), true);
+            let (head, tail) = (other_end[from], other_end[to]);
+            (other_end[head], other_end[tail]) = (tail, head);
+        }
+    }
+    let heads = live.into_iter().filter(|&block| !has_previous[block]);
+    heads.flat_map(|head| std::iter::successors(Some(head), |&block| next[block])).collect()
+}
+
+fn copy_targets(blocks: &mut [MachineBlock], order: &[usize], price: Price, permit: Permit) -> bool {
+    let mut changed = false;
+    for (position, &from) in order.iter().enumerate() {
+        let End::Jump(Target { block: to, .. }) = blocks[from].end else { continue };
+        if to == from || order.get(position + 1) == Some(&to) {
+            continue;
+        }
+        let (weight, mut copy) = (blocks[from].weight, blocks[to].clone());
+        // A copy that ends in a jump has saved one only if its original needed one too.
+        let falls =
+            order.windows(2).any(|pair| pair[0] == to && matches!(copy.end, End::Jump(next) if next.block == pair[1]));
+        let (saved, end_words) = match copy.end {
+            End::Jump(_) => (if falls { 0.5 } else { 1.0 }, 2),
+            End::Branch { .. } => (1.0 - copy.end.jump_share(), 4),
+            End::Stop => (1.0, 0),
+        };
+        let words = copy.words() + end_words;
+        if words <= MAX_COPY_WORDS && price.affords(weight * saved, f64::from(words) - 2.0) && permit.fire() {
+            let share = (weight / copy.weight.max(f64::MIN_POSITIVE)).min(1.0);
+            copy.end.targets().into_iter().for_each(|target| target.weight *= share);
+            blocks[to].end.targets().into_iter().for_each(|target| target.weight *= 1.001 - share);
+            blocks[to].weight *= 1.001 - share;
+            blocks[from].lines.extend(copy.lines);
+            (blocks[from].end, blocks[from].source) = (copy.end, copy.source);
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (position, &index) in order.iter().enumerate() {
+        let (block, next) = (&blocks[index], order.get(position + 1).copied());
+        lines.push(Line::Label(index));
+        lines.extend(&block.lines);
+        let otherwise = match block.end {
+            End::Jump(target) => target.block,
+            End::Branch { cond, nonzero, zero } => {
+                let when = next == Some(zero.block) || next != Some(nonzero.block) && nonzero.weight >= zero.weight;
+                let (taken, otherwise) = if when { (nonzero, zero) } else { (zero, nonzero) };
+                lines.push(Line::Branch { when, cond, to: taken.block, source: block.source });
+                otherwise.block
+            }
+            End::Stop => continue,
+        };
+        lines.extend((next != Some(otherwise)).then_some(Line::Jump(otherwise, block.source)));
+    }
+    lines
+}

@@ -1,0 +1,126 @@
+//! The passes over SSA functions, and the driver that gives each its permit, checks and dumps.
+
+mod arguments;
+mod cleanup;
+mod dce;
+mod forward;
+mod inline;
+mod loops;
+mod promote;
+mod prune;
+mod schedule;
+mod simplify;
+mod thread;
+
+use std::sync::Mutex;
+
+pub use arguments::argument_ranges;
+pub use inline::{Inliner, reweigh};
+pub use prune::prune;
+
+use crate::analysis::Environment;
+use crate::ir::{self, Function};
+use crate::{Gate, Pass, Permit};
+
+/// Simplifying stops after this many rounds even if it still finds something.
+const MAX_ROUNDS: usize = 6;
+
+/// The text of functions after the pass that `--print-after` names.
+#[derive(Default)]
+pub struct Dumps(Mutex<std::collections::BTreeMap<String, String>>);
+
+impl Dumps {
+    pub fn into_text(self) -> String {
+        self.0.into_inner().expect("no holder of the lock panics").into_values().collect::<Vec<_>>().join("\n")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Driver<'a> {
+    pub gate: &'a Gate<'a>,
+    pub env: &'a Environment<'a>,
+    pub dumps: &'a Dumps,
+}
+
+impl Driver<'_> {
+    /// Runs a pass if it is on for this function; true if it changed anything.
+    pub fn run(
+        &self,
+        pass: Pass,
+        f: &mut Function,
+        body: impl FnOnce(&mut Function, &Environment, Permit) -> bool,
+    ) -> bool {
+        let Some(permit) = self.gate.permit(pass, &f.name) else { return false };
+        let changed = body(f, self.env, permit);
+        self.finish(&[pass], f, changed)
+    }
+
+    fn finish(&self, passes: &[Pass], f: &mut Function, changed: bool) -> bool {
+        if changed {
+            cleanup::cleanup(f);
+        }
+        let options = self.gate.options();
+        if options.verify
+            && let Err(problem) = ir::verify(f)
+        {
+            panic!("after {}, in {}: {problem}\n{f}", passes[0].name(), f.name);
+        }
+        if options.print_after.is_some_and(|pass| passes.contains(&pass)) {
+            self.dumps.0.lock().expect("no holder of the lock panics").insert(f.name.to_string(), f.to_string());
+        }
+        changed
+    }
+
+    /// Folds, merges and removes values once.
+    pub fn fold(&self, f: &mut Function) -> bool {
+        let passes = [Pass::ConstantFolding, Pass::Cse];
+        let [fold, cse] = passes.map(|pass| self.gate.permit(pass, &f.name));
+        let changed = fold.or(cse).is_some() && simplify::simplify(f, self.env, fold, cse);
+        self.finish(&passes, f, changed);
+        self.sweep(f);
+        changed
+    }
+
+    pub fn sweep(&self, f: &mut Function) {
+        self.run(Pass::Dce, f, dce::dce);
+    }
+
+    pub fn promote(&self, f: &mut Function) -> bool {
+        let pass = if f.callees().next().is_none() { Pass::PromoteLeaf } else { Pass::PromoteRegs };
+        self.run(pass, f, promote::promote)
+    }
+
+    /// Repeats the passes that only take work away, until they find no more.
+    pub fn simplify(&self, f: &mut Function) {
+        self.fold(f);
+        for _ in 0..MAX_ROUNDS {
+            let changed = self.promote(f)
+                | self.run(Pass::ForwardLoads, f, forward::forward_loads)
+                | self.run(Pass::ThreadJumps, f, thread::thread_jumps);
+            if !changed {
+                break;
+            }
+            self.fold(f);
+        }
+        *f = f.compacted();
+    }
+
+    /// Everything that is done to a function once the calls that stay are known.
+    pub fn optimize(&self, f: &mut Function) {
+        self.run(Pass::LoopRotate, f, loops::rotate);
+        self.simplify(f);
+        if self.run(Pass::LoopInvariants, f, loops::hoist_invariants)
+            | self.run(Pass::PromoteLoops, f, loops::promote_loops)
+        {
+            self.simplify(f);
+            self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
+        }
+        self.run(Pass::DeadStores, f, forward::dead_stores);
+        self.fold(f);
+    }
+
+    /// The last passes, which shape a function for the register allocator and would mislead any other.
+    pub fn prepare(&self, f: &mut Function) {
+        self.run(Pass::Sink, f, schedule::sink);
+    }
+}

@@ -1,0 +1,174 @@
+//! The SSA optimizer from end to end: lift, simplify, inline, optimize loops, allocate, link.
+
+use std::sync::Mutex;
+
+use cranelift_entity::SecondaryMap;
+use rayon::prelude::*;
+
+use crate::analysis::{self, Effects, Environment, Price, Rom};
+use crate::asm::{Label, Program};
+use crate::flow::{Code, Flow};
+use crate::ir::{Body, Callee, Func, Function, Module};
+use crate::passes::{self, Driver, Dumps, Inliner};
+use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, Treatment, backend, lift};
+
+/// The part of all cycles that doubling the code must save. An estimate spreads the weight over more code than a
+/// profile does, so it has to be stricter to stay as small.
+const PRICE_WITH_PROFILE: f64 = 0.02;
+const PRICE_WITH_ESTIMATE: f64 = 0.005;
+
+/// What ties a program to words that are not among its statements.
+#[derive(Default)]
+pub struct Linkage {
+    /// Code labels whose addresses the program holds as plain numbers.
+    pub exported: Vec<Label>,
+    /// The words that stay at the start of the cartridge.
+    pub rom: Vec<u32>,
+}
+
+pub struct Rebuilt {
+    pub program: Program,
+    pub functions: Vec<FunctionReport>,
+    pub inlined: Vec<CallSite>,
+    pub dump: Option<String>,
+}
+
+/// Lifts what can be lifted and builds the program again. With no SSA pass on, it only finds the functions.
+pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
+    let options = gate.options();
+    let code = Code::new(program);
+    let unchanged = |functions| Rebuilt { program: program.clone(), functions, inlined: Vec::new(), dump: None };
+    let Some(flow) = Flow::new(&code, &linkage.exported) else { return unchanged(Vec::new()) };
+    if options.passes.iter().all(Pass::is_peephole) {
+        let kept = |_| Treatment::Kept("is not lifted below -O2".to_owned());
+        return unchanged(report(&code, &flow, kept));
+    }
+    let rom = Rom::new(program, &linkage.rom);
+    let module = lift::lift(&code, &flow, &linkage.exported, options);
+    let mut optimizer = Optimizer { module, gate, env: Environment::new(&rom), dumps: Dumps::default() };
+    let inlined = optimizer.run(&code);
+    let Optimizer { module, env, dumps, .. } = optimizer;
+
+    let mut entries = SecondaryMap::<Func, Option<Label>>::new();
+    module.routines.iter().for_each(|(func, routine)| entries[func] = code.label_at(routine.entry));
+    let compiled = backend::compile(&module, Driver { gate, env: &env, dumps: &dumps }, &entries);
+    let dead_code = gate.permit(Pass::Dce, "");
+    let mut decision = None;
+    let drop_dead = |_| *decision.get_or_insert_with(|| dead_code.is_some_and(|permit| permit.fire()));
+    let output = backend::link(&code, &flow, &module, &compiled, program.labels.clone(), drop_dead);
+    gate.end_round();
+
+    let treatment = |func: Func| match (&module.routines[func].body, entries[func]) {
+        (Body::Kept(kept), _) => Treatment::Kept(kept.reason.clone()),
+        (Body::Removed, _) => Treatment::Removed,
+        (Body::Lifted(f), label) => {
+            let abi = compiled.abis.of(Callee::Direct(func));
+            Treatment::Rebuilt(Convention {
+                label,
+                inputs: f.params.iter().map(|place| (place, abi.param(place))).collect(),
+                outputs: f.results.iter().map(|place| (place, abi.result(place))).collect(),
+                bounds: f.bounds.iter().map(|&(place, interval)| (place, interval.lo, interval.hi)).collect(),
+            })
+        }
+    };
+    let dump = options.print_after.filter(|pass| !pass.is_peephole()).map(|_| dumps.into_text());
+    Rebuilt { program: output, functions: report(&code, &flow, treatment), inlined, dump }
+}
+
+fn report(code: &Code, flow: &Flow, treatment: impl Fn(Func) -> Treatment) -> Vec<FunctionReport> {
+    let report = |(func, found): (Func, &crate::flow::Found)| FunctionReport {
+        name: code.name_at(found.entry).to_owned(),
+        entry: found.entry,
+        treatment: treatment(func),
+    };
+    let mut functions: Vec<FunctionReport> = flow.routines.iter().map(report).collect();
+    functions.sort_by_key(|function| function.entry);
+    functions
+}
+
+struct Optimizer<'a> {
+    module: Module,
+    gate: &'a Gate<'a>,
+    env: Environment<'a>,
+    dumps: Dumps,
+}
+
+impl Optimizer<'_> {
+    /// The pipeline. Returns the calls that it inlined.
+    fn run(&mut self, code: &Code) -> Vec<CallSite> {
+        let options = self.gate.options();
+        self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, f| {
+            driver.promote(f);
+            driver.sweep(f);
+        });
+        self.prune();
+        self.bottom_up(|driver, _, f| driver.simplify(f));
+        self.prune();
+
+        let profiled = options.profile.is_some();
+        analysis::estimate_weights(&mut self.module, profiled);
+        if options.level != Level::Os {
+            self.env.price = Price::new(&self.module, if profiled { PRICE_WITH_PROFILE } else { PRICE_WITH_ESTIMATE });
+        }
+        let inliner = Inliner::new(code, &self.module, options);
+        let inlined = Mutex::new(Vec::new());
+        self.bottom_up(|driver, module, f| {
+            driver.run(Pass::Inline, f, |f, env, permit| {
+                let calls = inliner.run(f, module, env, permit);
+                inlined.lock().expect("no holder of the lock panics").extend_from_slice(&calls);
+                !calls.is_empty()
+            });
+            driver.simplify(f);
+        });
+        self.prune();
+        passes::reweigh(&mut self.module);
+        passes::argument_ranges(&mut self.module, self.gate);
+
+        self.bottom_up(|driver, _, f| driver.optimize(f));
+        self.prune();
+
+        let mut inlined = inlined.into_inner().expect("no holder of the lock panics");
+        inlined.sort_unstable();
+        inlined.dedup();
+        inlined.into_iter().map(|call| inliner.describe(code, &self.module, call)).collect()
+    }
+
+    fn prune(&mut self) {
+        passes::prune(&mut self.module, &self.env, self.gate);
+    }
+
+    /// Works on these functions in parallel. Meanwhile the module lacks them.
+    fn each<T: Send>(
+        &mut self,
+        funcs: &[Func],
+        work: impl Fn(Driver, &Module, &mut Function) -> T + Sync,
+    ) -> Vec<(Func, T)> {
+        let mut bodies = Vec::new();
+        for &func in funcs {
+            match std::mem::replace(&mut self.module.routines[func].body, Body::Removed) {
+                Body::Lifted(f) => bodies.push((func, f)),
+                other => self.module.routines[func].body = other,
+            }
+        }
+        let driver = Driver { gate: self.gate, env: &self.env, dumps: &self.dumps };
+        let work = |(func, f): &mut (Func, Box<Function>)| (*func, work(driver, &self.module, f));
+        let results = match self.gate.is_sequential() {
+            true => bodies.iter_mut().map(work).collect(),
+            false => bodies.par_iter_mut().with_max_len(1).map(work).collect(),
+        };
+        bodies.into_iter().for_each(|(func, f)| self.module.routines[func].body = Body::Lifted(f));
+        results
+    }
+
+    /// Works on every function, callees first, and learns each one's effects for its callers.
+    fn bottom_up(&mut self, work: impl Fn(Driver, &Module, &mut Function) + Sync) {
+        self.env.known.clear();
+        for wave in self.module.call_order().waves {
+            let effects = self.each(&wave, |driver, module, f| {
+                work(driver, module, f);
+                Effects::new(f, driver.env)
+            });
+            effects.into_iter().for_each(|(func, effects)| self.env.known[func] = effects);
+        }
+    }
+}
