@@ -46,6 +46,13 @@ impl Game {
         Console::new(&self.cartridge, &Setup::default(), self.engine)
     }
 
+    /// A console that counts the runs of each instruction.
+    pub fn counting_console(&self) -> Console {
+        let mut console = self.console();
+        console.machine.set_counting(true);
+        console
+    }
+
     /// Brings `console` to the cartridge's first instruction. If the BIOS will not go that far under these
     /// conditions, the cartridge starts as it does without one.
     pub fn power_on(&self, console: &mut Console, conditions: &Conditions) {

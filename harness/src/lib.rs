@@ -4,16 +4,22 @@
 
 pub mod assets;
 pub mod cli;
+pub mod coverage;
 pub mod diagnostic;
 mod error;
+pub mod explore;
 pub mod flags;
+pub mod free_run;
 pub mod game;
 pub mod input;
 pub mod map;
 pub mod output;
 pub mod play;
 pub mod pool;
+pub mod profile;
+pub mod progress;
 pub mod replay;
+pub mod safe;
 pub mod search;
 pub mod source;
 mod trace;

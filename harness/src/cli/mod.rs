@@ -4,8 +4,9 @@ mod args;
 mod convert;
 mod diff;
 mod manual;
+mod optimize;
 mod run;
-mod style;
+pub(crate) mod style;
 
 use std::process::ExitCode;
 
@@ -19,7 +20,10 @@ use crate::Result;
 #[command(arg_required_else_help = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    optimize: optimize::Args,
 }
 
 #[derive(Subcommand)]
@@ -53,7 +57,12 @@ impl Command {
 
 /// Runs the command that the process was given. Bad input exits with 2.
 pub fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| {
+    // The search may meet one bug of the optimizer many times.
+    let (report, once) = (std::panic::take_hook(), std::sync::Once::new());
+    std::panic::set_hook(Box::new(move |panic| once.call_once(|| report(panic))));
+
+    let Cli { command, optimize } = Cli::parse();
+    command.map_or_else(|| optimize::run(optimize), Command::run).unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(2)
     })

@@ -60,9 +60,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let trace_path = args.trace.as_deref().unwrap_or(Path::new(""));
     let mut trace = args.trace.as_deref().map(Trace::new).transpose().map_err(output::unwritable(trace_path))?;
 
-    let play = &book.plays[0];
+    let play = book.from_power_on(book.last_plays().next().expect("a playbook is not empty"));
     let mut console = loaded.game.console();
-    loaded.game.begin(&mut console, play, None);
+    loaded.game.begin(&mut console, &play, None);
     let mut report = Report { end: "running", assets: loaded.assets.to_string(), ..Report::default() };
     let (mut events, mut last_address, mut work) = (Vec::<Event>::new(), 0, 0);
     for pads in play.inputs() {

@@ -93,6 +93,11 @@ pub struct Play {
 }
 
 impl Play {
+    /// The index of the play that this one follows.
+    pub fn earlier(&self) -> Option<usize> {
+        if let Start::After(earlier) = self.start { Some(earlier) } else { None }
+    }
+
     pub fn frames(&self) -> u64 {
         self.steps.iter().map(|step| u64::from(step.frames)).sum()
     }
@@ -114,17 +119,21 @@ pub fn inputs(steps: &[Step]) -> impl Iterator<Item = Pads> {
     steps.iter().flat_map(|step| std::iter::repeat_n(step.pads, step.frames as usize))
 }
 
-/// The steps of the first `frames` frames, with equal neighbours joined.
-pub fn first_frames(steps: &[Step], mut frames: u32) -> Vec<Step> {
-    let mut first: Vec<Step> = Vec::new();
-    for &Step { frames: length, pads } in steps {
-        let length = length.min(frames);
-        frames -= length;
-        match first.last_mut() {
-            Some(last) if last.pads == pads => last.frames += length,
-            _ if length > 0 => first.push(Step { frames: length, pads }),
-            _ => {}
-        }
+/// Adds `step` to `steps`, as part of the last one if that holds the same.
+pub fn append(steps: &mut Vec<Step>, step: Step) {
+    match steps.last_mut() {
+        Some(last) if last.pads == step.pads => last.frames += step.frames,
+        _ if step.frames > 0 => steps.push(step),
+        _ => {}
+    }
+}
+
+/// The steps of the first `frames` frames.
+fn first_frames(steps: &[Step], mut frames: u32) -> Vec<Step> {
+    let mut first = Vec::new();
+    for &step in steps {
+        append(&mut first, Step { frames: step.frames.min(frames), ..step });
+        frames = frames.saturating_sub(step.frames);
     }
     first
 }
@@ -146,14 +155,39 @@ impl Playbook {
         self.plays.iter().map(Play::frames).sum()
     }
 
+    /// The indices of the plays that no other follows.
+    pub fn last_plays(&self) -> impl Iterator<Item = usize> {
+        let mut is_last = vec![true; self.plays.len()];
+        self.plays.iter().filter_map(Play::earlier).for_each(|earlier| is_last[earlier] = false);
+        (0..self.plays.len()).filter(move |&index| is_last[index])
+    }
+
+    /// The plays that are `wanted`, and those that they follow.
+    pub fn only(&self, wanted: impl Fn(&Play) -> bool) -> Playbook {
+        let mut kept: Vec<bool> = self.plays.iter().map(wanted).collect();
+        for (index, play) in self.plays.iter().enumerate().rev() {
+            if let Some(earlier) = play.earlier() {
+                kept[earlier] |= kept[index];
+            }
+        }
+        let mut book = Playbook::default();
+        let mut moved = Vec::new();
+        for (play, kept) in self.plays.iter().zip(kept) {
+            moved.push(book.plays.len());
+            if kept {
+                let start = play.earlier().map_or(play.start, |earlier| Start::After(moved[earlier]));
+                book.plays.push(Play { start, ..play.clone() });
+            }
+        }
+        book
+    }
+
     /// The play at `index` from power-on, with those that it follows joined to it.
     pub fn from_power_on(&self, index: usize) -> Play {
-        let earlier = |play: &&Play| match play.start {
-            Start::PowerOn(_) => None,
-            Start::After(parent) => Some(&self.plays[parent]),
-        };
+        let earlier = |play: &&Play| play.earlier().map(|earlier| &self.plays[earlier]);
         let chain: Vec<&Play> = std::iter::successors(Some(&self.plays[index]), earlier).collect();
-        let steps = chain.iter().rev().flat_map(|play| play.steps.iter().copied()).collect();
+        let mut steps = Vec::new();
+        chain.iter().rev().flat_map(|play| &play.steps).for_each(|&step| append(&mut steps, step));
         Play { start: chain[chain.len() - 1].start, steps, ..chain[0].clone() }
     }
 }

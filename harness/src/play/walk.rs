@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::{Play, Playbook, Start};
+use super::{Play, Playbook};
 use crate::pool::Pool;
 
 /// One play, as [`Playbook::walk`] hands it out. `S` is the state that one play leaves to the next.
@@ -26,10 +26,7 @@ impl Playbook {
     ) -> Result<Vec<R>, E> {
         let (mut roots, mut followers) = (Vec::new(), vec![Vec::new(); self.plays.len()]);
         for (index, play) in self.plays.iter().enumerate() {
-            match play.start {
-                Start::PowerOn(_) => roots.push(index),
-                Start::After(earlier) => followers[earlier].push(index),
-            }
+            play.earlier().map_or(&mut roots, |earlier| &mut followers[earlier]).push(index);
         }
         let results: Vec<Mutex<Option<Result<R, E>>>> = self.plays.iter().map(|_| Mutex::default()).collect();
         let first_failure = AtomicUsize::new(usize::MAX);

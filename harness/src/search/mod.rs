@@ -9,14 +9,16 @@
 
 mod bisect;
 
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use v32_emu::isa::CARTRIDGE_BASE;
 use v32_opt::asm::{Instr, Origin, Program};
 use v32_opt::{CallSite, Exclusion, Options, Outcome, Pass, PassSet};
+
+use crate::map::Map;
 
 /// With more functions than this at fault, a pass is switched off everywhere instead.
 const MAX_FUNCTIONS: usize = 8;
@@ -40,15 +42,31 @@ pub enum Concession {
     Pass(Pass),
 }
 
-impl fmt::Display for Concession {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl Concession {
+    /// In words, for the program that `map` is of.
+    pub fn describe(&self, map: &Map) -> String {
         match self {
-            Concession::Part(Exclusion::CallSite(number)) => write!(f, "inlining of call {number}"),
-            Concession::Part(Exclusion::PassIn(pass, function)) => write!(f, "{} in {function}", pass.name()),
-            Concession::Part(Exclusion::Function(function)) => write!(f, "every pass in {function}"),
-            Concession::Pass(pass) => write!(f, "{} everywhere", pass.name()),
+            Concession::Part(Exclusion::CallSite(number)) => {
+                let call = calls(map.program).nth(*number as usize).map(|index| map.offsets[index]);
+                format!("inlining of call {number}, at {}", map.describe(CARTRIDGE_BASE + call.unwrap_or_default()))
+            }
+            Concession::Part(Exclusion::PassIn(Pass::Inline, function)) => format!("inlining of {function}"),
+            Concession::Part(Exclusion::PassIn(pass, function)) => format!("{} in {function}", pass.name()),
+            Concession::Part(Exclusion::Function(function)) => format!("every pass in {function}"),
+            Concession::Pass(pass) => format!("{} everywhere", pass.name()),
         }
     }
+}
+
+/// The index of each CALL among the statements.
+fn calls(program: &Program) -> impl Iterator<Item = usize> {
+    (0..program.statements.len()).filter(|&index| matches!(program.statements[index].instr(), Some(Instr::Call(_))))
+}
+
+/// The name of the function that holds this statement of the input.
+pub fn function_of(outcome: &Outcome, statement: usize) -> Option<&String> {
+    let before = outcome.functions.partition_point(|function| function.entry <= statement);
+    outcome.functions[..before].last().map(|function| &function.name)
 }
 
 /// A configuration that passes. `T` is what the judge learned of it.
@@ -176,13 +194,8 @@ where
 
     /// Each inlined call, with the function that makes it.
     fn inlined_calls<'o>(&self, outcome: &'o Outcome) -> Vec<(&'o CallSite, Option<&'o String>)> {
-        let is_call = |&index: &usize| matches!(self.program.statements[index].instr(), Some(Instr::Call(_)));
-        let calls: Vec<usize> = (0..self.program.statements.len()).filter(is_call).collect();
-        let caller = |site: &CallSite| {
-            let call = *calls.get(site.number as usize)?;
-            let before = outcome.functions.partition_point(|function| function.entry <= call);
-            outcome.functions[..before].last().map(|function| &function.name)
-        };
+        let calls: Vec<usize> = calls(self.program).collect();
+        let caller = |site: &CallSite| function_of(outcome, *calls.get(site.number as usize)?);
         outcome.inlined.iter().map(|site| (site, caller(site))).collect()
     }
 
