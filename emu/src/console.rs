@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::devices::{Clock, Devices, Gamepads, Gpu};
 use crate::event::{End, Event};
 use crate::isa::{CARTRIDGE_BASE, CYCLES_PER_FRAME, Port};
-use crate::machine::{Engine, Machine, MachineSnapshot, Ports, Site};
+use crate::machine::{Engine, Machine, MachineSnapshot, Ports, Shortcut, Site};
 use crate::media::{Cartridge, Rom, RomKind};
 
 /// How long a BIOS may take to start the cartridge: 20 seconds, where the standard one takes 4.
@@ -223,5 +223,9 @@ impl<O: Observer> Ports for DevicePorts<'_, O> {
     fn write_card(&mut self, address: u32, value: u32, site: Site) -> bool {
         self.observer.event(Event::CardWrite { address, value }, site.address);
         true
+    }
+
+    fn shortcut(&self) -> Shortcut<'_> {
+        Shortcut::LateWrites
     }
 }

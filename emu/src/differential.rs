@@ -9,8 +9,8 @@ use std::sync::Arc;
 use arbitrary::{Result, Unstructured};
 
 use crate::cpu::Stop;
-use crate::isa::{CARD_BASE, CARTRIDGE_BASE, InstructionWord, MovMode, Opcode, Port, RAM_WORDS, Reg};
-use crate::{Engine, Event, Machine, Ports, Site};
+use crate::isa::{BIOS_BASE, CARD_BASE, CARTRIDGE_BASE, InstructionWord, MovMode, Opcode, Port, RAM_WORDS, Reg};
+use crate::{Engine, Event, Machine, Ports, Shortcut, Site};
 
 const MAX_INSTRUCTIONS: usize = 160;
 const SLICES: usize = 24;
@@ -40,7 +40,8 @@ const EDGES: [u32; 20] = [
 ];
 
 /// Addresses at the edges of a device or a page.
-const BORDERS: [u32; 8] = [0, 1024, 2048, RAM_WORDS - 1024, RAM_WORDS, CARTRIDGE_BASE, CARD_BASE, 0xC000_0000];
+const BORDERS: [u32; 8] =
+    [0, 1024, RAM_WORDS - 8192, RAM_WORDS - 1024, RAM_WORDS, CARTRIDGE_BASE, CARD_BASE, 0xC000_0000];
 
 fn small(input: &mut Unstructured) -> Result<u32> {
     Ok(input.int_in_range(-6..=12i32)? as u32)
@@ -100,6 +101,9 @@ fn instruction(input: &mut Unstructured, count: usize) -> Result<(InstructionWor
         (Lea, _) | (Mov, MovMode::LoadOffset | MovMode::StoreOffset) => Some(Immediate::Word(small(input)?)),
         _ => Some(Immediate::Word(word(input)?)),
     };
+    if opcode == Ret && !has_immediate && input.arbitrary::<u8>()? < 240 {
+        return Ok((InstructionWord::new(Ret), None));
+    }
     let word = InstructionWord::new(opcode).with_a(registers[0]).with_b(registers[1]);
     Ok((word.with_mode(mode).with_port(port).with_immediate(has_immediate), immediate))
 }
@@ -119,15 +123,15 @@ fn program(input: &mut Unstructured) -> Result<(Arc<[u32]>, Vec<u32>)> {
     Ok((words.collect(), addresses))
 }
 
-/// Notes each access, and declines all beyond the allowed number.
+/// Notes each access, and declines all beyond the allowed number, if there is one.
 struct Log {
     accesses: Vec<(Event, Site)>,
-    allowed: usize,
+    allowed: Option<usize>,
 }
 
 impl Log {
     fn note(&mut self, event: Event, site: Site) -> bool {
-        let accepted = self.accesses.len() < self.allowed;
+        let accepted = self.allowed.is_none_or(|allowed| self.accesses.len() < allowed);
         self.accesses.extend(accepted.then_some((event, site)));
         accepted
     }
@@ -146,6 +150,10 @@ impl Ports for Log {
     fn write_card(&mut self, address: u32, value: u32, site: Site) -> bool {
         self.note(Event::CardWrite { address, value }, site)
     }
+
+    fn shortcut(&self) -> Shortcut<'_> {
+        if self.allowed.is_none() { Shortcut::LateWrites } else { Shortcut::None }
+    }
 }
 
 /// Compares the two engines on the case that `bytes` describe, and returns the cycles that each ran.
@@ -155,6 +163,39 @@ impl Ports for Log {
 /// If they differ.
 pub fn compare_engines(bytes: &[u8]) -> u64 {
     compare(&mut Unstructured::new(bytes)).unwrap_or(0)
+}
+
+/// Gives both machines the same arbitrary registers, and the address of some instruction.
+fn restart(input: &mut Unstructured, machines: &mut [Machine; 2], addresses: &[u32]) -> Result<()> {
+    let mut cpu = machines[0].cpu;
+    cpu.ip = *input.choose(addresses)?;
+    for reg in Reg::all() {
+        cpu[reg] = match input.int_in_range(0..=7)? {
+            0..=5 if reg >= Reg::BP => input.choose(&BORDERS[1..5])?.wrapping_add(small(input)?) - 6,
+            0..=3 => input.int_in_range(0..=2100)?,
+            4 => *input.choose(addresses)?,
+            _ => word(input)?,
+        };
+    }
+    machines.iter_mut().for_each(|machine| machine.cpu = cpu);
+    Ok(())
+}
+
+/// The events that a machine is about to make, now and then with one of them changed. The machine is put back.
+fn record(input: &mut Unstructured, machine: &mut Machine, fuel: u64) -> Result<Vec<Event>> {
+    let start = machine.snapshot();
+    let mut log = Log { accesses: Vec::new(), allowed: Some(64) };
+    let stop = machine.run(&mut log, fuel).stop.and_then(Event::of_stop);
+    machine.restore(&start);
+    let mut events: Vec<Event> = log.accesses.into_iter().map(|(event, _)| event).chain(stop).collect();
+    if let Some(event) = events.get_mut(input.int_in_range(0..=7)?) {
+        *event = match (*event, input.int_in_range(0..=2)?) {
+            (Event::Write(port, value), 0) => Event::Write(port, !value),
+            (Event::Write(port, value), 1) => Event::Read(port, value),
+            _ => Event::Write(Port::GPU_CLEAR_COLOR, 0),
+        };
+    }
+    Ok(events)
 }
 
 fn compare(input: &mut Unstructured) -> Result<u64> {
@@ -167,39 +208,38 @@ fn compare(input: &mut Unstructured) -> Result<u64> {
             machine.write(address, word);
         }
     }
+    let mut recorder = Machine::new(&program, card, Engine::Interpreter);
     let mut cycles = 0;
     let mut ended = true;
     for slice in 0..SLICES {
         if ended {
-            let mut cpu = machines[0].cpu;
-            cpu.ip = *input.choose(&addresses)?;
-            for reg in Reg::all() {
-                cpu[reg] = match input.int_in_range(0..=7)? {
-                    0..=5 if reg.index() >= Reg::BP.index() => input.choose(&BORDERS[1..5])?.wrapping_sub(8),
-                    0..=3 => input.int_in_range(0..=2100)?,
-                    4 => *input.choose(&addresses)?,
-                    _ => word(input)?,
-                };
-            }
-            machines.iter_mut().for_each(|machine| machine.cpu = cpu);
+            restart(input, &mut machines, &addresses)?;
         }
-        let (fuel, allowed) = (*input.choose(&[300, 5000, 40, 13, 5, 2, 1, 0])?, *input.choose(&[999, 999, 3, 0])?);
+        let fuel = *input.choose(&[300, 5000, 100, 40, 13, 5, 1, 0])?;
+        // A third of the slices each: writes that may come late, ports that decline, and a replay.
+        let part = 3 * slice / SLICES;
+        let allowed = (part == 1).then_some(*input.choose(&[999, 999, 3, 0])?);
+        recorder.restore(&machines[0].snapshot());
+        let events = if part == 2 { Some(record(input, &mut recorder, fuel)?) } else { None };
         let [expected, found] = machines.each_mut().map(|machine| {
             let mut log = Log { accesses: Vec::new(), allowed };
-            let run = machine.run(&mut log, fuel);
+            let replay = events.as_ref().map(|events| machine.replay(events, fuel));
+            let run = events.is_none().then(|| machine.run(&mut log, fuel));
             let mut counts = Vec::new();
-            if slice % 4 == 3 {
+            if slice % 5 == 3 {
                 machine.drain_counts(|offset, tally| counts.push((offset, tally)));
                 counts.sort_unstable_by_key(|&(offset, _)| offset);
             }
-            (run, machine.cpu, log.accesses, counts)
+            (run, replay, machine.cpu, log.accesses, counts)
         });
         assert_eq!(found, expected, "the JIT differs in slice {slice} of {program:08X?}");
         // A store whose page went unmarked would be missing from the snapshot.
         let [expected_memory, found_memory] = machines.each_mut().map(Machine::snapshot);
         assert!(found_memory == expected_memory, "the JIT's memory differs in slice {slice} of {program:08X?}");
-        cycles += expected.0.cycles;
-        ended = matches!(expected.0.stop, Some(Stop::Halt | Stop::Fault(_)));
+
+        let (run, replay, cpu, ..) = expected;
+        cycles += run.map_or(0, |run| run.cycles) + replay.map_or(0, |replay| replay.cycles);
+        ended = cpu.ip == BIOS_BASE || run.is_some_and(|run| run.stop == Some(Stop::Halt));
     }
     Ok(cycles)
 }

@@ -15,15 +15,20 @@ pub enum End {
 /// Two programs behave the same if, given the same values to read, they make the same events in the same order.
 /// Ports are canonical, and a card address has no top bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// Generated code reads records, so the layout is fixed.
+#[repr(u16)]
 pub enum Event {
-    Read(Port, u32),
-    Write(Port, u32),
+    Read(Port, u32) = Event::READ_TAG,
+    Write(Port, u32) = Event::WRITE_TAG,
     Wait,
     CardWrite { address: u32, value: u32 },
     End(End),
 }
 
 impl Event {
+    pub(crate) const READ_TAG: u16 = 0;
+    pub(crate) const WRITE_TAG: u16 = 1;
+
     /// The event of the instruction that stopped the processor.
     pub fn of_stop(stop: Stop) -> Option<Event> {
         match stop {

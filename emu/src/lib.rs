@@ -22,4 +22,4 @@ pub mod path;
 
 pub use console::{BootError, Console, Frame, Observer, Setup, Snapshot};
 pub use event::{End, Event};
-pub use machine::{Engine, Machine, MachineSnapshot, Ports, Replay, ReplayStop, Run, Site, Tally};
+pub use machine::{Engine, Machine, MachineSnapshot, Ports, Replay, ReplayStop, Run, Shortcut, Site, Tally};

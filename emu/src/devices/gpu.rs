@@ -144,6 +144,7 @@ impl Gpu {
     }
 
     /// Pays for a command, and tells whether the budget allowed it.
+    #[inline]
     pub(super) fn command(&mut self, command: u32) -> bool {
         if self.is_over_budget() {
             return false;
@@ -155,9 +156,13 @@ impl Gpu {
     }
 
     /// Every operation rounds to f32, in this order.
+    #[inline]
     fn region_cost(&self) -> i32 {
         let region = self.region();
         let mut size = [0, 1].map(|axis| i32::from(region.max[axis] - region.min[axis]).abs() + 1);
+        if !self.is_zoomed() && !self.is_rotated() {
+            return size[0].min(SCREEN_WIDTH as i32) * size[1].min(SCREEN_HEIGHT as i32);
+        }
         let mut factor = 1f32;
         if self.is_zoomed() {
             let scale = self.scale();

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// The 14-bit port field of IN and OUT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[repr(transparent)]
 pub struct Port(pub u16);
 
 #[derive(Clone, Copy, PartialEq)]

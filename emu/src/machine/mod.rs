@@ -50,6 +50,24 @@ pub trait Ports {
 
     /// Comes before the machine writes its own copy of the card.
     fn write_card(&mut self, address: u32, value: u32, site: Site) -> bool;
+
+    /// Changing the kind of shortcut from one run to the next makes the JIT start afresh.
+    fn shortcut(&self) -> Shortcut<'_> {
+        Shortcut::None
+    }
+
+    /// The machine has made the first `count` events of `Shortcut::Expected` by itself.
+    fn skip_expected(&mut self, _count: usize) {}
+}
+
+/// A promise that lets the JIT spare itself a call at each port access.
+#[derive(Clone, Copy, Debug)]
+pub enum Shortcut<'a> {
+    None,
+    /// No port write is ever declined. Writes may then arrive late: in order, and before any other access.
+    LateWrites,
+    /// These port accesses would be accepted next, and the reads would give these values.
+    Expected(&'a [Event]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +87,13 @@ pub struct MachineSnapshot {
     bios: Arc<[u32]>,
     has_card: bool,
     unmatched_stop: Option<(Event, u32)>,
+}
+
+impl MachineSnapshot {
+    /// The size of its pages of memory, shared or not.
+    pub fn bytes(&self) -> usize {
+        self.image.bytes()
+    }
 }
 
 pub struct Machine {
@@ -167,7 +192,7 @@ impl Machine {
     pub fn drain_counts(&mut self, visit: impl FnMut(u32, Tally)) {
         if let Some(counts) = &mut self.counts {
             if let Some(jit) = &mut self.jit {
-                jit.drain_counters(&self.memory.program, counts);
+                jit.drain_counters(counts);
             }
             counts.drain(visit);
         }

@@ -18,7 +18,7 @@ impl Jit {
         match *self {}
     }
 
-    pub fn drain_counters(&mut self, _: &[u32], _: &mut Counts) {
+    pub fn drain_counters(&mut self, _: &mut Counts) {
         match *self {}
     }
 

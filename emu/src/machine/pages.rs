@@ -55,6 +55,12 @@ impl Storage {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image(Arc<[(usize, Arc<Page>)]>);
 
+impl Image {
+    pub fn bytes(&self) -> usize {
+        self.0.len() * size_of::<Page>()
+    }
+}
+
 pub struct Pages {
     mapping: MmapMut,
     base: Image,

@@ -1,6 +1,6 @@
 //! Runs a machine against the events of another, without devices and without frames.
 
-use super::{Machine, Ports, Site};
+use super::{Machine, Ports, Shortcut, Site};
 use crate::cpu::Stop;
 use crate::devices::same_write;
 use crate::event::Event;
@@ -64,6 +64,14 @@ impl Ports for Player<'_> {
     fn write_card(&mut self, address: u32, value: u32, _: Site) -> bool {
         let event = Event::CardWrite { address, value };
         self.step(self.rest.first() == Some(&event), event)
+    }
+
+    fn shortcut(&self) -> Shortcut<'_> {
+        Shortcut::Expected(self.rest)
+    }
+
+    fn skip_expected(&mut self, count: usize) {
+        self.rest = &self.rest[count..];
     }
 }
 

@@ -5,11 +5,14 @@ use dynasmrt::{DynamicLabel, VecAssembler};
 
 use super::op::Label;
 use super::runtime::Helper;
+use crate::isa::RegSet;
 
 /// The routines at the start of every unit.
 #[derive(Clone, Copy)]
 pub struct Routines {
     pub dispatch: DynamicLabel,
+    /// Dispatches after a RET.
+    pub returned: DynamicLabel,
     pub leave: DynamicLabel,
     pub helpers: [DynamicLabel; Helper::ALL.len()],
 }
@@ -17,15 +20,22 @@ pub struct Routines {
 pub struct Assembler<R: Relocation> {
     pub code: VecAssembler<R>,
     pub routines: Routines,
+    /// The guest registers whose value is also in a float register, which spares moving it there.
+    pub in_floats: RegSet,
     labels: Vec<DynamicLabel>,
 }
 
 impl<R: Relocation> Assembler<R> {
     pub fn empty() -> Self {
         let mut code = VecAssembler::new(0);
-        let (dispatch, leave) = (code.new_dynamic_label(), code.new_dynamic_label());
+        let [dispatch, returned, leave] = [(); 3].map(|()| code.new_dynamic_label());
         let helpers = Helper::ALL.map(|_| code.new_dynamic_label());
-        Assembler { code, routines: Routines { dispatch, leave, helpers }, labels: Vec::new() }
+        Assembler {
+            code,
+            routines: Routines { dispatch, returned, leave, helpers },
+            in_floats: RegSet::EMPTY,
+            labels: Vec::new(),
+        }
     }
 
     pub fn label(&mut self, label: Label) -> DynamicLabel {

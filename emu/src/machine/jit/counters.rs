@@ -1,27 +1,21 @@
 //! The counters that generated code keeps: one for each way through each block.
 
-use super::flow::Instruction;
 use crate::machine::counts::Counts;
 
-/// Instructions that lie one after another, and have run once each.
+/// The first instructions of a block.
 #[derive(Clone, Copy, Debug)]
 pub struct Span {
-    pub start: u32,
+    /// What `Counters::add_block` gave.
+    pub block: u32,
     pub instructions: u16,
     /// Whether the last is a JT or JF that jumped.
     pub taken: bool,
 }
 
-impl Span {
-    pub fn tally(self, runs: u64, program: &[u32], counts: &mut Counts) {
-        for (left, instruction) in (0..self.instructions).rev().zip(Instruction::sequence(program, self.start)) {
-            counts.add(instruction.offset, runs, self.taken && left == 0);
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct Counters {
+    /// The offsets of the instructions of each block, one block after another.
+    offsets: Vec<u32>,
     spans: Vec<Span>,
     /// Minus the number of runs: counting down makes the first run borrow, which is cheap to notice.
     pub values: Vec<u64>,
@@ -31,6 +25,12 @@ pub struct Counters {
 }
 
 impl Counters {
+    pub fn add_block(&mut self, offsets: impl Iterator<Item = u32>) -> u32 {
+        let block = self.offsets.len() as u32;
+        self.offsets.extend(offsets);
+        block
+    }
+
     /// The number of a new counter.
     pub fn add(&mut self, span: Span) -> u32 {
         self.spans.push(span);
@@ -39,10 +39,17 @@ impl Counters {
         self.spans.len() as u32 - 1
     }
 
-    pub fn drain(&mut self, program: &[u32], counts: &mut Counts) {
-        for &counter in &self.list[..std::mem::take(&mut self.in_use)] {
-            let runs = std::mem::take(&mut self.values[counter as usize]).wrapping_neg();
-            self.spans[counter as usize].tally(runs, program, counts);
+    pub fn tally(&self, span: Span, runs: u64, counts: &mut Counts) {
+        for (left, &offset) in (0..span.instructions).rev().zip(&self.offsets[span.block as usize..]) {
+            counts.add(offset, runs, span.taken && left == 0);
+        }
+    }
+
+    pub fn drain(&mut self, counts: &mut Counts) {
+        for index in 0..std::mem::take(&mut self.in_use) {
+            let counter = self.list[index] as usize;
+            let runs = std::mem::take(&mut self.values[counter]).wrapping_neg();
+            self.tally(self.spans[counter], runs, counts);
         }
     }
 }

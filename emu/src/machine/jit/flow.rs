@@ -69,6 +69,7 @@ impl Instruction {
             (Opcode::Mov, MovMode::LoadAbsolute, Some(address)) => {
                 address & ADDRESS_MASK < RAM_WORDS || inside(address.wrapping_sub(CARTRIDGE_BASE))
             }
+            (Opcode::Ret, ..) => word == InstructionWord::new(Opcode::Ret),
             (Opcode::Pop, ..) => word.a() != Reg::SP,
             (Opcode::In, ..) => word.port().is_readable(),
             (Opcode::Out, ..) => word.port().is_writable(),

@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 use super::flow::{Instruction, Unit};
 use super::op::{Label, Op, Slot, Source, Word};
 use super::runtime::{Helper, PortAccess};
-use super::stack::StackAccesses;
-use super::{Exit, Span, Tables};
+use super::stack::{Guard, StackAccesses, TOP_WORDS};
+use super::trace::{Step, trace};
+use super::{Exit, PortMode, Span, Tables};
+use crate::event::Event;
 use crate::isa::{ADDRESS_MASK, BinOp, CARTRIDGE_BASE, MovMode, Opcode, RAM_WORDS, Reg, UnOp};
 use crate::machine::pages::PAGE_WORDS;
 use Slot::{Guest, Temp};
@@ -56,7 +58,7 @@ impl Lowering<'_> {
     }
 
     /// A label for the operations `ops`, out of the way.
-    fn out_of_line<const N: usize>(&mut self, ops: [Op; N]) -> Label {
+    fn out_of_line(&mut self, ops: impl IntoIterator<Item = Op>) -> Label {
         let label = self.new_label();
         self.cold.push(Op::Bind(label));
         self.cold.extend(ops);
@@ -89,55 +91,44 @@ impl Lowering<'_> {
 
     /// Lowers the block at `start`, and returns the offset at which it goes on, if it has one.
     fn block(&mut self, unit: &Unit, start: u32) -> Option<u32> {
-        let program = self.program;
-        let mut instructions = Vec::new();
-        for instruction in Instruction::sequence(program, start).take_while(|next| next.is_native(program)) {
-            instructions.push(instruction);
-            let next = instruction.next();
-            if instruction.is_jump() || self.blocks.contains_key(&next) || !unit.covered.contains(&next) {
-                break;
-            }
-        }
-        self.hot.push(Op::Bind(self.blocks[&start]));
-        let nothing = Span { start, instructions: 0, taken: false };
-        let untouched = Exit { ran: nothing, offset: start, refund: instructions.len() as u32, imm: None };
-        let Some(&last) = instructions.last() else {
-            let leave = self.leave(untouched);
-            self.hot.push(leave);
-            return None;
-        };
+        let steps =
+            trace(self.program, start, |offset| self.blocks.contains_key(&offset) || !unit.covered.contains(&offset));
+        let offsets = steps.iter().map(|step| step.instruction.offset);
+        let number = self.tables.counters.as_mut().map_or(0, |counters| counters.add_block(offsets));
+        let ran = Span { block: number, instructions: 0, taken: false };
+        let exit = Exit { ran, offset: start, refund: steps.len() as u32, imm: None };
+        self.hot.push(Op::Start(self.blocks[&start]));
 
         let stack = StackAccesses::new(unit.bp_is_frame);
-        let mut block = Block { unit: self, stack, marked_pages: Vec::new(), exit: untouched, fail: None };
+        let mut block = Block { unit: self, stack, marked_pages: Vec::new(), exit, fail: None };
         let fail = block.fail();
-        block.unit.hot.push(Op::Spend { cycles: untouched.refund, fail });
+        block.emit(Op::Spend { cycles: exit.refund, fail });
         let body = block.unit.hot.len();
-        for &instruction in &instructions {
-            block.instruction(instruction);
-        }
-        let next = block.finish(last);
-
-        let mut guards = Vec::new();
-        for guard in block.stack.guards() {
-            let (low, high) = guard.range.into_inner();
-            let slot = sum(&mut guards, guard.root, low as u32);
-            guards.push(Op::CheckBelow { slot, limit: RAM_WORDS - high.abs_diff(low), fail });
-            for distance in guard.marks {
-                guards.extend([Op::Add(Temp, Guest(guard.root), distance as u32), Op::Mark]);
-            }
-        }
+        steps.iter().for_each(|&step| block.step(step));
+        let next = block.finish(steps.last());
+        let guards = block.stack.guards();
+        let guards: Vec<Op> = guards.flat_map(|guard| self.guard(guard, fail)).collect();
         self.hot.splice(body..body, guards);
         next
     }
-}
 
-/// A slot that holds `base + offset`.
-fn sum(ops: &mut Vec<Op>, base: Reg, offset: u32) -> Slot {
-    if offset == 0 {
-        return Guest(base);
+    fn guard(&mut self, guard: Guard, fail: Label) -> Vec<Op> {
+        let (root, (low, high)) = (Guest(guard.root), guard.range.into_inner());
+        let width = high.abs_diff(low);
+        let mut anywhere =
+            vec![Op::Add(Temp, root, low as u32), Op::CheckBelow { slot: Temp, limit: RAM_WORDS - width, fail }];
+        anywhere.extend(guard.marks.iter().flat_map(|&distance| [Op::Add(Temp, root, distance as u32), Op::Mark]));
+        if guard.marks.is_empty() || width >= TOP_WORDS {
+            return anywhere;
+        }
+        let back = self.new_label();
+        let below_top = self.out_of_line(anywhere.into_iter().chain([Op::Jump(back)]));
+        vec![
+            Op::Add(Temp, root, (low as u32).wrapping_sub(RAM_WORDS - TOP_WORDS)),
+            Op::CheckBelow { slot: Temp, limit: TOP_WORDS - width, fail: below_top },
+            Op::Bind(back),
+        ]
     }
-    ops.push(Op::Add(Temp, Guest(base), offset));
-    Temp
 }
 
 fn source(instruction: Instruction, reg: Reg) -> Source {
@@ -190,7 +181,8 @@ impl Block<'_, '_> {
             return self.set(reg, Op::Load(Guest(reg), Word { base: Some(Guest(base)), offset: offset as i32 }));
         }
         let (fail, back) = (self.fail(), self.unit.new_label());
-        let slot = sum(&mut self.unit.hot, base, offset);
+        let slot = if offset == 0 { Guest(base) } else { Temp };
+        self.unit.hot.extend((offset != 0).then_some(Op::Add(Temp, Guest(base), offset)));
         let from_program = self.unit.out_of_line([
             Op::Add(Temp, slot, CARTRIDGE_BASE.wrapping_neg()),
             Op::CheckBelow { slot: Temp, limit: self.unit.program.len() as u32, fail },
@@ -217,11 +209,16 @@ impl Block<'_, '_> {
         self.add(Reg::SP, Reg::SP, MINUS_ONE);
     }
 
-    fn pop(&mut self, slot: Slot) {
+    /// Pops into `slot`, but fails if the word is not the `expected` one.
+    fn pop(&mut self, slot: Slot, expected: Option<u32>) {
         if !self.stack.covers(Reg::SP, 1) {
             self.check_below(Guest(Reg::SP), RAM_WORDS - 1);
         }
         self.emit(Op::Load(slot, Word { base: Some(Guest(Reg::SP)), offset: 0 }));
+        if let Some(expected) = expected {
+            self.emit(Op::Add(Temp, slot, expected.wrapping_neg()));
+            self.check_below(Temp, 1);
+        }
         self.add(Reg::SP, Reg::SP, 1);
     }
 
@@ -253,38 +250,56 @@ impl Block<'_, '_> {
         }
     }
 
-    fn port_access(&mut self, helper: Helper, instruction: Instruction) {
+    /// Reads a port into the temporary, or writes it from there.
+    fn port_access(&mut self, is_read: bool, instruction: Instruction) {
         let (port, cycles_ahead) = (instruction.word.port().canonical(), self.exit.refund as u16 - 1);
-        self.help(helper, PortAccess { address: instruction.address(), port, cycles_ahead }.pack());
+        let access = PortAccess { address: instruction.address(), port, cycles_ahead }.pack();
+        match (self.unit.tables.ports, is_read) {
+            (PortMode::Compare, _) => {
+                let tag = if is_read { Event::READ_TAG } else { Event::WRITE_TAG };
+                let fail = self.fail();
+                self.emit(Op::TakeEvent { header: u32::from(port.0) << 16 | u32::from(tag), is_read, fail });
+            }
+            (PortMode::Queue, false) => {
+                let back = self.unit.new_label();
+                let deliver = Op::Help { helper: Helper::Deliver, constant: 0, fail: back };
+                let full = self.unit.out_of_line([deliver, Op::Jump(back)]);
+                self.unit.hot.extend([Op::Queue { access, full }, Op::Bind(back)]);
+            }
+            (_, false) => self.help(Helper::Output, access),
+            (_, true) => self.help(Helper::Input, access),
+        }
     }
 
     /// Lowers all of an instruction that can fail. What is left of a jump comes in `finish`.
-    fn instruction(&mut self, instruction: Instruction) {
+    fn step(&mut self, Step { instruction, successor }: Step) {
         let word = instruction.word;
         let (a, b) = (word.a(), word.b());
         match (word.opcode(), instruction.immediate) {
             (Opcode::Hlt | Opcode::Wait, _) => unreachable!("these are never native"),
             (Opcode::Jmp | Opcode::Jt | Opcode::Jf, _) => {}
             (Opcode::Call, _) => {
-                let fail = self.fail();
-                self.emit(Op::CheckDepth { fail });
+                if successor.is_none() {
+                    let fail = self.fail();
+                    self.emit(Op::CheckDepth { fail });
+                }
                 self.push(Source::Constant(CARTRIDGE_BASE + instruction.next()));
             }
-            (Opcode::Ret, _) => self.pop(Temp),
+            (Opcode::Ret, _) => self.pop(Temp, successor.map(|offset| CARTRIDGE_BASE + offset)),
             (Opcode::Mov, _) => self.mov(instruction),
             (Opcode::Lea, offset) => self.add(a, b, offset.unwrap_or(0)),
             (Opcode::Push, _) => self.push(Source::Slot(Guest(a))),
             (Opcode::Pop, _) => {
-                self.pop(Guest(a));
+                self.pop(Guest(a), None);
                 self.stack.forget(a);
             }
             (Opcode::In, _) => {
-                self.port_access(Helper::Input, instruction);
+                self.port_access(true, instruction);
                 self.set(a, Op::Move(Guest(a), Source::Slot(Temp)));
             }
             (Opcode::Out, _) => {
                 self.emit(Op::Move(Temp, source(instruction, b)));
-                self.port_access(Helper::Output, instruction);
+                self.port_access(false, instruction);
             }
             (Opcode::Movs | Opcode::Sets | Opcode::Cmps, _) => {
                 self.help(Helper::Repeat, instruction.offset.into());
@@ -308,14 +323,28 @@ impl Block<'_, '_> {
         }
         let Exit { ran, refund, imm, .. } = self.exit;
         let ran = Span { instructions: ran.instructions + 1, ..ran };
-        self.exit = Exit { ran, offset: instruction.next(), refund: refund - 1, imm: instruction.immediate.or(imm) };
+        let offset = successor.unwrap_or(instruction.next());
+        self.exit = Exit { ran, offset, refund: refund - 1, imm: instruction.immediate.or(imm) };
         self.fail = None;
     }
 
     /// Counts the block and passes control on. Returns the offset at which it goes on, if it has one.
-    fn finish(&mut self, last: Instruction) -> Option<u32> {
-        let (word, span, unit) = (last.word, self.exit.ran, &mut *self.unit);
+    fn finish(&mut self, last: Option<&Step>) -> Option<u32> {
+        let (span, unit) = (self.exit.ran, &mut *self.unit);
+        let goes_on = |step: &&Step| {
+            step.successor.is_none_or(|next| Instruction::at(unit.program, next).is_native(unit.program))
+        };
+        let Some(&Step { instruction: last, successor }) = last.filter(goes_on) else {
+            let leave = unit.leave(self.exit);
+            unit.hot.push(leave);
+            return None;
+        };
         unit.hot.extend(self.exit.imm.map(Op::SetImm));
+        if successor.is_some() {
+            unit.count(span);
+            return successor;
+        }
+        let word = last.word;
         let target = last.target().map(|offset| unit.label_of(offset));
         let dispatch = |reg| [Op::SetIr(word.0), Op::Move(Temp, Source::Slot(Guest(reg))), Op::Dispatch];
         if let opcode @ (Opcode::Jt | Opcode::Jf) = word.opcode() {
@@ -332,9 +361,8 @@ impl Block<'_, '_> {
         }
         unit.count(span);
         match (word.opcode(), target) {
-            (Opcode::Jmp, Some(_)) => return last.target(),
-            (Opcode::Jmp, None) => unit.hot.extend(dispatch(word.a())),
-            (Opcode::Ret, _) => unit.hot.extend([Op::SetIr(word.0), Op::Return]),
+            (Opcode::Jmp, _) => unit.hot.extend(dispatch(word.a())),
+            (Opcode::Ret, _) => unit.hot.push(Op::Return),
             (Opcode::Call, _) => {
                 let target = target.unwrap_or_else(|| unit.out_of_line(dispatch(word.a())));
                 unit.hot.extend([Op::Call(target), Op::Expect(CARTRIDGE_BASE + last.next())]);

@@ -20,6 +20,7 @@ mod lower;
 mod op;
 mod runtime;
 mod stack;
+mod trace;
 
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
@@ -28,13 +29,15 @@ pub use runtime::Context;
 use super::counts::Counts;
 use super::memory::Memory;
 use super::pages::Storage;
-use super::{Ports, Run, interpreter};
+use super::{Ports, Run, Shortcut, interpreter};
 use crate::cpu::Cpu;
-use crate::isa::CARTRIDGE_BASE;
+use crate::event::Event;
+use crate::isa::{CARTRIDGE_BASE, RAM_WORDS};
 use backend::Backend;
 use counters::{Counters, Span};
 use op::Label;
-use runtime::{Enter, Environment, MISS};
+use runtime::{Enter, Environment, MISS, QUEUE_BYTES};
+use stack::TOP_WORDS;
 
 /// In `Tables::entries`: an offset that no unit has, and one that lies inside a block.
 const UNKNOWN: usize = 0;
@@ -55,7 +58,16 @@ struct Exit {
     imm: Option<u32>,
 }
 
+/// How generated code accesses ports: the kind of `Shortcut` that it was made for.
+#[derive(Clone, Copy, PartialEq)]
+enum PortMode {
+    Call,
+    Queue,
+    Compare,
+}
+
 struct Tables {
+    ports: PortMode,
     /// For each offset in the program, the host address of the block that starts there.
     entries: Vec<usize>,
     exits: Vec<Exit>,
@@ -78,18 +90,21 @@ pub struct Jit {
 impl Jit {
     /// `None` if the host lacks instructions that the back end uses.
     pub fn new(program_words: usize, counting: bool) -> Option<Jit> {
+        Backend::is_supported().then(|| Jit::empty(program_words, counting, PortMode::Queue))
+    }
+
+    fn empty(program_words: usize, counting: bool, ports: PortMode) -> Jit {
         let (entries, counters) = (vec![UNKNOWN; program_words], counting.then(Counters::default));
-        let tables = Tables { entries, exits: Vec::new(), counters };
-        Backend::is_supported().then_some(Jit { units: Vec::new(), tables })
+        Jit { units: Vec::new(), tables: Tables { ports, entries, exits: Vec::new(), counters } }
     }
 
     pub fn code(&self) -> Vec<u8> {
         self.units.iter().flat_map(|unit| unit.iter().copied()).collect()
     }
 
-    pub fn drain_counters(&mut self, program: &[u32], counts: &mut Counts) {
+    pub fn drain_counters(&mut self, counts: &mut Counts) {
         if let Some(counters) = &mut self.tables.counters {
-            counters.drain(program, counts);
+            counters.drain(counts);
         }
     }
 
@@ -102,8 +117,15 @@ impl Jit {
         ports: &mut P,
         fuel: u64,
     ) -> Run {
-        // Generated code takes the fuel as a signed number.
-        let fuel = fuel.min(i64::MAX as u64);
+        let mode = match ports.shortcut() {
+            Shortcut::None => PortMode::Call,
+            Shortcut::LateWrites => PortMode::Queue,
+            Shortcut::Expected(_) => PortMode::Compare,
+        };
+        if mode != self.tables.ports {
+            counts.iter_mut().for_each(|counts| self.drain_counters(counts));
+            *self = Jit::empty(memory.program.len(), counts.is_some(), mode);
+        }
         let mut cycles = 0;
         let mut missed = false;
         loop {
@@ -115,22 +137,23 @@ impl Jit {
             missed = false;
             if let Some(code) = self.tables.entry(offset) {
                 let (program, storage) = (&memory.program[..], memory.pages.storage_mut());
-                let mut environment = Environment { ports, counts: counts.as_deref_mut(), program, last_cycle: fuel };
+                let last_cycle = fuel.min(cycles + u64::from(u32::MAX));
+                let mut environment = Environment { ports, counts: counts.as_deref_mut(), program, last_cycle };
                 storage.context.cpu = *cpu;
-                storage.context.fuel = fuel - cycles;
+                storage.context.fuel = last_cycle - cycles;
                 let exit = self.enter(storage, &mut environment, code);
                 *cpu = storage.context.cpu;
                 missed = exit == MISS;
                 if missed {
-                    cycles = fuel - storage.context.fuel;
+                    cycles = last_cycle - storage.context.fuel;
                     continue;
                 }
                 let exit = self.tables.exits[exit as usize];
-                cycles = fuel - storage.context.fuel.wrapping_add(exit.refund.into());
+                cycles = last_cycle - storage.context.fuel.wrapping_add(exit.refund.into());
                 cpu.ip = CARTRIDGE_BASE + exit.offset;
                 cpu.imm = exit.imm.unwrap_or(cpu.imm);
-                if let Some(counts) = &mut counts {
-                    exit.ran.tally(1, program, counts);
+                if let (Some(counters), Some(counts)) = (&self.tables.counters, &mut counts) {
+                    counters.tally(exit.ran, 1, counts);
                 }
             }
             let until = fuel.min(cycles + if known.is_some() { 1 } else { STEPS_OUTSIDE });
@@ -143,6 +166,7 @@ impl Jit {
     }
 
     fn enter<P: Ports>(&mut self, storage: &mut Storage, environment: &mut Environment<P>, code: usize) -> u32 {
+        storage.mark((RAM_WORDS - TOP_WORDS) as usize, TOP_WORDS as usize);
         let context = &mut storage.context;
         assert_eq!(environment.program.len(), self.tables.entries.len());
         context.helpers = runtime::helpers::<P>();
@@ -154,15 +178,22 @@ impl Jit {
             context.counters = counters.values.as_mut_ptr() as usize;
             context.listed = counters.list[counters.in_use..].as_mut_ptr() as usize;
         }
-        let listed = context.listed;
+        let expected = if let Shortcut::Expected(events) = environment.ports.shortcut() { events } else { &[] };
+        context.expected = expected.as_ptr() as usize;
+        context.expected_end = expected.as_ptr_range().end as usize;
+        context.queue_room = -(QUEUE_BYTES as isize);
+        let (listed, first_expected) = (context.listed, context.expected);
         // SAFETY: a unit starts with an `Enter` function, and `code` is a block of a unit that is still mapped. The
         // context's addresses were set just above, from borrows that last across the call. Generated code checks
         // each guest address against the size of RAM or of the program, lists a counter only when it leaves zero,
-        // and bounds its use of the host's stack.
+        // and bounds its use of the queue and of the host's stack. Code that reads expected events never calls the
+        // ports, so those stay where they are.
         let exit = unsafe { std::mem::transmute::<*const u8, Enter>(self.units[0].as_ptr())(storage, code) };
         if let Some(counters) = &mut self.tables.counters {
             counters.in_use += (storage.context.listed - listed) / size_of::<u32>();
         }
+        environment.deliver(&mut storage.context);
+        environment.ports.skip_expected((storage.context.expected - first_expected) / size_of::<Event>());
         exit
     }
 

@@ -28,11 +28,13 @@ pub struct Word {
     pub offset: i32,
 }
 
-/// A label named `fail` or `first` lies within a few hundred kilobytes; any other may be anywhere in the unit.
+/// A label named `fail`, `first` or `full` lies within a few hundred kilobytes; any other may be anywhere in the unit.
 /// An operation that goes to `fail` has changed no guest register.
 #[derive(Clone, Copy, Debug)]
 pub enum Op {
     Bind(Label),
+    /// Binds the label of a block, which may be entered from anywhere.
+    Start(Label),
     Jump(Label),
     /// Jumps if the register is not zero (`when` is true) or zero (`when` is false).
     Branch {
@@ -54,8 +56,9 @@ pub enum Op {
     /// A host call, so that the host predicts the `Return`.
     Call(Label),
     /// Goes on after the latest `Call`, or dispatches if there is none. The temporary holds the guest address.
+    /// Before any dispatch that follows it, IR becomes a plain RET.
     Return,
-    /// Dispatches unless the temporary holds this guest address.
+    /// Follows a `Call`, and dispatches unless the temporary holds this guest address.
     Expect(u32),
 
     /// Takes cycles from the fuel, and fails if none is then left.
@@ -97,10 +100,22 @@ pub enum Op {
     /// Loads the word of the program whose offset is in the temporary.
     LoadProgram(Reg),
     Store(Word, Source),
-    /// Marks the page of the RAM address in the temporary, and the next page.
+    /// Marks the page of the RAM address in the temporary.
     Mark,
     MarkPage(u32),
 
+    /// Appends a `QueuedWrite` of the temporary with this `PortAccess`, and goes to `full` if no room is left.
+    Queue {
+        access: u64,
+        full: Label,
+    },
+    /// Takes the next expected event, or fails unless its first four bytes are `header`. The value of a read goes
+    /// to the temporary; that of a write must equal it.
+    TakeEvent {
+        header: u32,
+        is_read: bool,
+        fail: Label,
+    },
     /// Calls a helper with the temporary and a constant. Its result goes to the temporary, unless it is negative.
     Help {
         helper: Helper,

@@ -14,10 +14,24 @@ pub const MISS: u32 = u32::MAX;
 /// How many bytes of the host's stack guest calls may take.
 pub const CALL_STACK_BYTES: i32 = 16 << 10;
 const FAILED: i64 = -1;
+const QUEUE_LENGTH: usize = 256;
+pub const QUEUE_BYTES: usize = QUEUE_LENGTH * size_of::<QueuedWrite>();
+
+/// A port write that is still to be delivered.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct QueuedWrite {
+    /// A `PortAccess`.
+    pub access: u64,
+    pub value: u32,
+    /// `Context::fuel` at the time.
+    pub fuel: u32,
+}
 
 /// Lies just below RAM. Each `usize` is a host address, and valid during one entry into generated code.
 #[repr(C, align(64))]
 pub struct Context {
+    pub queue: [QueuedWrite; QUEUE_LENGTH],
     pub helpers: [usize; Helper::ALL.len()],
     pub environment: usize,
     pub entries: usize,
@@ -29,7 +43,12 @@ pub struct Context {
     pub program: usize,
     pub counters: usize,
     pub stack_limit: usize,
-    /// The cycles left in the run, after those that the current block has paid for.
+    /// Minus the bytes that are free at the end of the queue.
+    pub queue_room: isize,
+    /// The next expected event, and the end of them.
+    pub expected: usize,
+    pub expected_end: usize,
+    /// The cycles left, after those that the current block has paid for. An entry starts with less than 2^32.
     pub fuel: u64,
     pub cpu: Cpu,
 }
@@ -54,10 +73,12 @@ pub enum Helper {
     Evaluate,
     /// Runs the string instruction at an offset, or else fails after some of its cycles.
     Repeat,
+    /// Delivers the queued writes.
+    Deliver,
 }
 
 impl Helper {
-    pub const ALL: [Helper; 4] = [Helper::Input, Helper::Output, Helper::Evaluate, Helper::Repeat];
+    pub const ALL: [Helper; 5] = [Helper::Input, Helper::Output, Helper::Evaluate, Helper::Repeat, Helper::Deliver];
 
     /// Whether the helper uses the guest registers in the context, and may change them and the fuel there.
     pub fn changes_state(self) -> bool {
@@ -92,11 +113,22 @@ pub struct Environment<'a, P> {
     pub last_cycle: u64,
 }
 
-impl<P> Environment<'_, P> {
+impl<P: Ports> Environment<'_, P> {
     #[inline(always)]
-    fn site(&self, storage: &Storage, constant: u64) -> (Port, Site) {
-        let PortAccess { address, port, cycles_ahead } = PortAccess::unpack(constant);
-        (port, Site { address, cycle: self.last_cycle - storage.context.fuel - u64::from(cycles_ahead) })
+    fn site(&self, fuel: u64, access: u64) -> (Port, Site) {
+        let PortAccess { address, port, cycles_ahead } = PortAccess::unpack(access);
+        (port, Site { address, cycle: self.last_cycle - fuel - u64::from(cycles_ahead) })
+    }
+
+    /// Empties the queue.
+    #[inline(never)]
+    pub fn deliver(&mut self, context: &mut Context) {
+        let queued = (QUEUE_BYTES as isize + context.queue_room) as usize / size_of::<QueuedWrite>();
+        for write in &context.queue[..queued] {
+            let (port, site) = self.site(write.fuel.into(), write.access);
+            self.ports.write(port, write.value, site);
+        }
+        context.queue_room = -(QUEUE_BYTES as isize);
     }
 }
 
@@ -118,7 +150,7 @@ macro_rules! boundary {
             ) -> i64 {
                 help(Helper::ALL[HELPER], storage, environment, value, constant).map_or(FAILED, i64::from)
             }
-            [call::<P, 0>, call::<P, 1>, call::<P, 2>, call::<P, 3>].map(|helper| helper as *const () as usize)
+            [call::<P, 0>, call::<P, 1>, call::<P, 2>, call::<P, 3>, call::<P, 4>].map(|helper| helper as *const () as usize)
         }
     };
 }
@@ -137,12 +169,17 @@ fn help<P: Ports>(
     constant: u64,
 ) -> Option<u32> {
     match helper {
+        Helper::Deliver => {
+            environment.deliver(&mut storage.context);
+            Some(0)
+        }
         Helper::Input => {
-            let (port, site) = environment.site(storage, constant);
+            environment.deliver(&mut storage.context);
+            let (port, site) = environment.site(storage.context.fuel, constant);
             environment.ports.read(port, site)
         }
         Helper::Output => {
-            let (port, site) = environment.site(storage, constant);
+            let (port, site) = environment.site(storage.context.fuel, constant);
             environment.ports.write(port, value, site).then_some(0)
         }
         Helper::Evaluate => evaluate(&mut storage.context.cpu, InstructionWord(constant as u32), value),
@@ -177,7 +214,7 @@ fn repeat(storage: &mut Storage, program: &[u32], word: InstructionWord) -> (usi
     let (from, to) = (cpu[Reg::SR] as usize, cpu[Reg::DR] as usize);
     let ram = &mut storage.words[..RAM_WORDS as usize];
     let in_program = |address: usize| program.get(address.wrapping_sub(CARTRIDGE_BASE as usize)..).unwrap_or_default();
-    let affordable = wanted.min(usize::try_from(fuel - 1).unwrap_or(usize::MAX));
+    let affordable = wanted.min(fuel as usize - 1);
     let writable = affordable.min(ram.len().saturating_sub(to));
 
     let done = match word.opcode() {

@@ -9,6 +9,10 @@ use std::ops::RangeInclusive;
 use crate::isa::Reg;
 use crate::machine::pages::PAGE_WORDS;
 
+/// The pages of this many words at the end of RAM are marked whenever generated code runs, so that a stack which
+/// lies within them needs no marking of its own.
+pub const TOP_WORDS: u32 = 8 * PAGE_WORDS as u32;
+
 const ROOTS: [Reg; 2] = [Reg::SP, Reg::BP];
 /// Distances are followed this far, which keeps their sums from wrapping.
 const MAX_DISTANCE: u32 = 1 << 16;
@@ -24,7 +28,7 @@ struct Derived {
 pub struct Guard {
     pub root: Reg,
     pub range: RangeInclusive<i32>,
-    /// Marking the page at each of these, and the next page, covers every store.
+    /// Marking the page at each of these covers every store.
     pub marks: Vec<i32>,
 }
 
@@ -74,7 +78,13 @@ impl StackAccesses {
         ROOTS.into_iter().zip(self.ranges).zip(self.stores).filter_map(|((root, range), mut marks)| {
             let (low, high) = range?;
             marks.sort_unstable();
-            marks.dedup_by(|later, kept| *later - *kept <= PAGE_WORDS as i32);
+            // Stores that lie within a page's length touch no pages but those of the first and the last.
+            if let [first, .., last] = marks[..]
+                && last - first <= PAGE_WORDS as i32
+            {
+                marks = vec![first, last];
+            }
+            marks.dedup();
             Some(Guard { root, range: low..=high, marks })
         })
     }

@@ -6,14 +6,17 @@
 // `dynasm!` converts each register number, whatever its type.
 #![allow(clippy::useless_conversion)]
 
+use std::mem::offset_of;
+
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi, dynasm};
 
 use super::INSIDE_BLOCK;
 use super::assembler::{Assembler, Routines};
 use super::op::{Op, Slot, Source, Word};
-use super::runtime::{CALL_STACK_BYTES, Helper, MISS, RAM, field};
-use crate::isa::{BinOp, CARTRIDGE_BASE, Reg, UnOp};
+use super::runtime::{CALL_STACK_BYTES, Helper, MISS, QUEUE_BYTES, QueuedWrite, RAM, field};
+use crate::event::Event;
+use crate::isa::{BinOp, CARTRIDGE_BASE, InstructionWord, Opcode, Reg, RegSet, UnOp};
 use crate::machine::pages::PAGE_WORDS;
 
 pub type Backend = Assembler<X64Relocation>;
@@ -38,6 +41,11 @@ fn home(slot: Slot) -> Option<u8> {
         Slot::Guest(reg) => Some(HOMES[reg.index()]).filter(|&host| host != 0),
         Slot::Temp => Some(RAX),
     }
+}
+
+/// XMM0 and XMM1 are scratch, and the other fourteen may hold copies of guest registers.
+fn float_home(reg: Reg) -> u8 {
+    2 + reg.index() as u8
 }
 
 fn saved(reg: Reg) -> i32 {
@@ -74,7 +82,7 @@ impl Backend {
     }
 
     fn enter_and_leave(&mut self) {
-        let Routines { dispatch, leave, .. } = self.routines;
+        let Routines { dispatch, returned, leave, .. } = self.routines;
         PRESERVED.into_iter().for_each(|host| x64!(self; push Rq(host)));
         x64!(self
             ; lea rbx, [rdi + RAM as i32]
@@ -88,9 +96,11 @@ impl Backend {
             ; call rcx
             // A return whose call came before this entry lands here.
             ; again:
-            ; call =>dispatch
+            ; call =>returned
             ; jmp <again
 
+            ; =>returned
+            ; mov DWORD [rbx + at!(cpu.ir)], InstructionWord::new(Opcode::Ret).0 as i32
             ; =>dispatch
             ; lea ecx, [rax - CARTRIDGE_BASE as i32]
             ; cmp rcx, [rbx + at!(program_words)]
@@ -157,6 +167,9 @@ impl Backend {
     }
 
     fn write(&mut self, slot: Slot, value: u8) {
+        if let Slot::Guest(reg) = slot {
+            self.in_floats = self.in_floats.without(reg);
+        }
         match (slot, home(slot)) {
             (_, Some(host)) if host != value => x64!(self; mov Rd(host), Rd(value)),
             (Slot::Guest(reg), None) => x64!(self; mov [rbx + saved(reg)], Rd(value)),
@@ -172,9 +185,13 @@ impl Backend {
     }
 
     pub fn emit(&mut self, op: Op) {
-        let Routines { dispatch, leave, helpers } = self.routines;
+        let Routines { dispatch, returned, leave, helpers } = self.routines;
         match op {
             Op::Bind(label) => x64!(self;; let label = self.label(label); =>label),
+            Op::Start(label) => {
+                self.in_floats = RegSet::EMPTY;
+                self.emit(Op::Bind(label));
+            }
             Op::Jump(target) => x64!(self;; let target = self.label(target); jmp =>target),
             Op::Branch { when, reg, target } => {
                 let (value, target) = (self.read_slot(Slot::Guest(reg), RCX), self.label(target));
@@ -187,11 +204,11 @@ impl Backend {
 
             Op::CheckDepth { fail } => {
                 let fail = self.label(fail);
-                x64!(self; cmp rsp, [BYTE rbx + at!(stack_limit) as i8]; jb =>fail);
+                x64!(self; cmp rsp, [rbx + at!(stack_limit)]; jb =>fail);
             }
             Op::Call(target) => x64!(self;; let target = self.label(target); call =>target),
             Op::Return => x64!(self; ret),
-            Op::Expect(address) => x64!(self; cmp eax, address as i32; jne =>dispatch),
+            Op::Expect(address) => x64!(self; cmp eax, address as i32; jne =>returned),
 
             Op::Spend { cycles, fail } => {
                 let fail = self.label(fail);
@@ -206,8 +223,8 @@ impl Backend {
                 ; mov DWORD [rcx], counter as i32
                 ; add QWORD [rbx + at!(listed)], 4
             ),
-            Op::SetIr(word) => x64!(self; mov DWORD [BYTE rbx + at!(cpu.ir) as i8], word as i32),
-            Op::SetImm(word) => x64!(self; mov DWORD [BYTE rbx + at!(cpu.imm) as i8], word as i32),
+            Op::SetIr(word) => x64!(self; mov DWORD [rbx + at!(cpu.ir)], word as i32),
+            Op::SetImm(word) => x64!(self; mov DWORD [rbx + at!(cpu.imm)], word as i32),
 
             Op::Move(slot, source) => self.define(slot, |this, host| this.read_into(source, host)),
             Op::Add(slot, base, 0) => self.emit(Op::Move(slot, Source::Slot(base))),
@@ -220,18 +237,24 @@ impl Backend {
             }),
             Op::Unary(op, reg) => {
                 let value = self.read_slot(Slot::Guest(reg), RAX);
-                self.unary(op, value);
+                self.unary(op, reg, value);
                 self.write(Slot::Guest(reg), value);
+                if matches!(op, UnOp::Cif | UnOp::Flr | UnOp::Ceil) {
+                    self.keep_float(reg);
+                }
             }
             Op::Binary { op, reg, source, fail } => {
                 let value = self.read_slot(Slot::Guest(reg), RAX);
                 match fail.map(|fail| self.label(fail)) {
-                    Some(fail) if op.is_float() => self.float_arithmetic(op, value, source, fail),
+                    Some(fail) if op.is_float() => self.float_arithmetic(op, reg, value, source, fail),
                     Some(fail) => self.divide(op, value, source, fail),
-                    None if op.is_float() => self.float_comparison(op, value, source),
+                    None if op.is_float() => self.float_comparison(op, reg, value, source),
                     None => self.integer(op, value, source),
                 }
                 self.write(Slot::Guest(reg), value);
+                if matches!(op, BinOp::Fadd | BinOp::Fsub | BinOp::Fmul | BinOp::Fdiv) {
+                    self.keep_float(reg);
+                }
             }
 
             Op::CheckBelow { slot, limit, fail } => {
@@ -256,20 +279,74 @@ impl Backend {
                     (None, _) => x64!(self; mov [rbx + 4 * offset], Rd(value)),
                 }
             }
-            Op::Mark => x64!(self; shr eax, PAGE_WORDS.ilog2() as i8; mov WORD [rbx + rax - RAM as i32], 0x0101),
+            Op::Mark => x64!(self; shr eax, PAGE_WORDS.ilog2() as i8; mov BYTE [rbx + rax - RAM as i32], 1),
             Op::MarkPage(page) => x64!(self; mov BYTE [rbx + page as i32 - RAM as i32], 1),
 
+            Op::Queue { access, full } => {
+                let (end, full) = (at!(queue) + QUEUE_BYTES as i32, self.label(full));
+                // The rare delivery destroys float registers.
+                self.in_floats = RegSet::EMPTY;
+                x64!(self
+                    ; mov rcx, [rbx + at!(queue_room)]
+                    ; mov [rbx + rcx + end + offset_of!(QueuedWrite, value) as i32], eax
+                    ; mov [rbx + rcx + end + offset_of!(QueuedWrite, fuel) as i32], r15d
+                    ; mov rax, QWORD access as i64
+                    ; mov [rbx + rcx + end + offset_of!(QueuedWrite, access) as i32], rax
+                    ; add rcx, size_of::<QueuedWrite>() as i32
+                    ; mov [rbx + at!(queue_room)], rcx
+                    ; jz =>full
+                );
+            }
+            Op::TakeEvent { header, is_read, fail } => {
+                let fail = self.label(fail);
+                x64!(self
+                    ; mov rcx, [rbx + at!(expected)]
+                    ; cmp rcx, [rbx + at!(expected_end)]
+                    ; jae =>fail
+                    ; cmp DWORD [rcx], header as i32
+                    ; jne =>fail
+                );
+                if is_read {
+                    x64!(self; mov eax, [rcx + 4])
+                } else {
+                    x64!(self; cmp eax, [rcx + 4]; jne =>fail)
+                }
+                x64!(self; add rcx, size_of::<Event>() as i32; mov [rbx + at!(expected)], rcx);
+            }
             Op::Help { helper, constant, fail } => {
+                self.in_floats = RegSet::EMPTY;
                 let (routine, fail) = (helpers[helper as usize], self.label(fail));
                 x64!(self; mov rcx, QWORD constant as i64; call =>routine; test rax, rax; js =>fail);
             }
         }
     }
 
-    fn unary(&mut self, op: UnOp, a: u8) {
+    /// Notes that XMM0 holds the value of `reg`.
+    fn keep_float(&mut self, reg: Reg) {
+        if reg < Reg::BP {
+            x64!(self; movaps Rx(float_home(reg)), xmm0);
+            self.in_floats = self.in_floats.with(reg);
+        }
+    }
+
+    /// Puts `source`, which the host register `value` holds, in the float register `xmm`.
+    fn read_float(&mut self, xmm: u8, source: Source, value: u8) {
+        match source {
+            Source::Slot(Slot::Guest(reg)) if self.in_floats.contains(reg) => {
+                x64!(self; movaps Rx(xmm), Rx(float_home(reg)))
+            }
+            _ => x64!(self; movd Rx(xmm), Rd(value)),
+        }
+    }
+
+    /// `a` is the host register that holds `reg`, and gets the result.
+    fn unary(&mut self, op: UnOp, reg: Reg, a: u8) {
+        if matches!(op, UnOp::Cfi | UnOp::Flr | UnOp::Ceil) {
+            self.read_float(0, Source::Slot(Slot::Guest(reg)), a);
+        }
         match op {
             UnOp::Cif => x64!(self; xorps xmm0, xmm0; cvtsi2ss xmm0, Rd(a); movd Rd(a), xmm0),
-            UnOp::Cfi => x64!(self; movd xmm0, Rd(a); cvttss2si Rd(a), xmm0),
+            UnOp::Cfi => x64!(self; cvttss2si Rd(a), xmm0),
             UnOp::Cib => self.integer(BinOp::Ine, a, Source::Constant(0)),
             UnOp::Bnot => self.integer(BinOp::Ieq, a, Source::Constant(0)),
             UnOp::Cfb => x64!(self; test Rd(a), i32::MAX; setnz cl; movzx Rd(a), cl),
@@ -278,8 +355,8 @@ impl Backend {
             UnOp::Iabs => x64!(self; mov ecx, Rd(a); neg Rd(a); cmovs Rd(a), ecx),
             UnOp::Fsgn => x64!(self; xor Rd(a), i32::MIN),
             UnOp::Fabs => x64!(self; and Rd(a), i32::MAX),
-            UnOp::Flr => x64!(self; movd xmm0, Rd(a); roundss xmm0, xmm0, 9; movd Rd(a), xmm0),
-            UnOp::Ceil => x64!(self; movd xmm0, Rd(a); roundss xmm0, xmm0, 10; movd Rd(a), xmm0),
+            UnOp::Flr => x64!(self; roundss xmm0, xmm0, 9; movd Rd(a), xmm0),
+            UnOp::Ceil => x64!(self; roundss xmm0, xmm0, 10; movd Rd(a), xmm0),
             UnOp::Round | UnOp::Sin | UnOp::Acos | UnOp::Log => unreachable!("a helper evaluates {op:?}"),
         }
     }
@@ -344,15 +421,16 @@ impl Backend {
     }
 
     /// Puts the operands in XMM0 and XMM1, and returns the host register that holds the second.
-    fn float_operands(&mut self, a: u8, source: Source) -> u8 {
+    fn float_operands(&mut self, reg: Reg, a: u8, source: Source) -> u8 {
         let b = self.read(source, RCX);
-        x64!(self; movd xmm0, Rd(a); movd xmm1, Rd(b));
+        self.read_float(0, Source::Slot(Slot::Guest(reg)), a);
+        self.read_float(1, source, b);
         b
     }
 
     /// Fails for a zero divisor, and for a NaN result, whose bits the interpreter chooses.
-    fn float_arithmetic(&mut self, op: BinOp, a: u8, source: Source, fail: DynamicLabel) {
-        let b = self.float_operands(a, source);
+    fn float_arithmetic(&mut self, op: BinOp, reg: Reg, a: u8, source: Source, fail: DynamicLabel) {
+        let b = self.float_operands(reg, a, source);
         match op {
             BinOp::Fadd => x64!(self; addss xmm0, xmm1),
             BinOp::Fsub => x64!(self; subss xmm0, xmm1),
@@ -362,8 +440,8 @@ impl Backend {
         x64!(self; ucomiss xmm0, xmm0; jp =>fail; movd Rd(a), xmm0);
     }
 
-    fn float_comparison(&mut self, op: BinOp, a: u8, source: Source) {
-        self.float_operands(a, source);
+    fn float_comparison(&mut self, op: BinOp, reg: Reg, a: u8, source: Source) {
+        self.float_operands(reg, a, source);
         match op {
             BinOp::Feq => x64!(self; cmpeqss xmm0, xmm1; movd Rd(a), xmm0; and Rd(a), 1),
             BinOp::Fne => x64!(self; cmpneqss xmm0, xmm1; movd Rd(a), xmm0; and Rd(a), 1),
