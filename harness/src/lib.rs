@@ -22,6 +22,7 @@ pub mod replay;
 pub mod safe;
 pub mod search;
 pub mod source;
+pub mod standalone;
 mod trace;
 
 pub use error::{Error, Result};

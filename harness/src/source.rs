@@ -67,10 +67,7 @@ impl Source {
 
     /// The program as statements, which assemble to [`Source::words`].
     pub fn program(&self) -> &Program {
-        self.program.get_or_init(|| Program {
-            statements: vec![asm::Statement::new(Item::Data(Data::Integers(self.words.to_vec())), Default::default())],
-            ..Program::default()
-        })
+        self.program.get_or_init(|| v32_opt::image::from_words(&self.words))
     }
 
     /// What `%warning` directives said, ready to print.

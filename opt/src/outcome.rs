@@ -17,7 +17,12 @@ pub struct Outcome {
     pub rounds: Vec<Counts>,
     /// The dump that [`Options::print_after`](crate::Options::print_after) asked for.
     pub dump: Option<String>,
+    /// For a program that depends on its own layout: where that shows, and what was done about it.
+    pub notice: Option<String>,
 }
+
+/// What stands for the label of a program's first function, when it has none.
+pub const ENTRY_NAME: &str = "start";
 
 #[derive(Clone, Debug)]
 pub struct FunctionReport {

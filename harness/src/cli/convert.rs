@@ -41,7 +41,7 @@ pub struct DisassembleArgs {
 
 pub fn disassemble(args: DisassembleArgs) -> Result<ExitCode> {
     let source = Source::load(&args.program)?;
-    let text = source.program().print();
+    let text = v32_opt::image::disassemble(&source.words);
     match args.output {
         Some(path) => source.check_output(&path).and_then(|()| output::write(&path, text))?,
         None => output::print(text)?,

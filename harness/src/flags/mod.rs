@@ -12,6 +12,7 @@ use v32_opt::{Level, Options};
 
 pub use command::{arguments, command_line};
 use switch::Switch;
+pub use switch::parse_pass;
 
 /// Each level as it follows `-O`.
 const LEVELS: [(&str, Level); 5] =
@@ -47,7 +48,7 @@ pub struct OptimizerFlags {
 
     /// Drops the `;@src` markers of third-party compilers
     #[arg(long)]
-    pub(crate) strip_src: bool,
+    strip_src: bool,
 
     /// Checks the optimizer's own state after every pass
     #[arg(long)]

@@ -83,6 +83,14 @@ pub fn parse(text: &str) -> Result<Switch, String> {
     }
 }
 
+/// The pass that `text` names in any spelling that `-f` takes.
+pub fn parse_pass(text: &str) -> Result<Pass, String> {
+    match parse(text) {
+        Ok(Switch::Pass(pass, true)) => Ok(pass),
+        _ => Err(format!("there is no such pass; did you mean {}?", nearest(text))),
+    }
+}
+
 fn each(list: &str, exclusion: impl Fn(&str) -> Result<Exclusion, String>) -> Result<Switch, String> {
     let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
     items.map(exclusion).collect::<Result<_, _>>().map(Switch::Exclude)

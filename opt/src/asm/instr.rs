@@ -89,6 +89,16 @@ impl Instr {
         }
     }
 
+    /// A jump, a branch or a call with another target. Any other instruction stays as it is.
+    pub fn retarget(self, target: Operand) -> Instr {
+        match self {
+            Instr::Jmp(_) => Instr::Jmp(target),
+            Instr::Call(_) => Instr::Call(target),
+            Instr::Branch { when, cond, .. } => Instr::Branch { when, cond, target },
+            _ => self,
+        }
+    }
+
     /// The label that the instruction names.
     pub fn label(self) -> Option<Label> {
         match (self, self.operand()) {

@@ -97,6 +97,17 @@ pub enum Item {
     Blank,
 }
 
+impl Item {
+    /// The size in words.
+    pub fn words(&self) -> u32 {
+        match self {
+            Item::Instr(instr) => instr.words(),
+            Item::Data(data) => data.words(),
+            Item::Label(_) | Item::Blank => 0,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Statement {
     pub item: Item,
@@ -110,6 +121,11 @@ impl Statement {
         Statement { item, origin, comment: None }
     }
 
+    /// The label that the statement defines.
+    pub fn label(&self) -> Option<Label> {
+        if let Item::Label(label) = self.item { Some(label) } else { None }
+    }
+
     pub fn instr(&self) -> Option<Instr> {
         match self.item {
             Item::Instr(instr) => Some(instr),
@@ -119,11 +135,7 @@ impl Statement {
 
     /// The size in words.
     pub fn words(&self) -> u32 {
-        match &self.item {
-            Item::Instr(instr) => instr.words(),
-            Item::Data(data) => data.words(),
-            Item::Label(_) | Item::Blank => 0,
-        }
+        self.item.words()
     }
 
     /// Whether the `;@v` marker asks for this memory access to stay.

@@ -15,7 +15,7 @@ use v32_emu::isa::{ADDRESS_MASK, BinOp, CARTRIDGE_BASE, Reg, RegSet, UnOp};
 
 use super::graph::{BlockId, Graph, Kind};
 use super::{Frame, Liveness, Stack};
-use crate::asm::{Address, Data, Instr, Item, Label, Operand, Program};
+use crate::asm::{Address, Data, Instr, Item, Label, Operand, Program, limits};
 
 /// A way to depend on the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,12 +51,18 @@ pub struct Dependence {
 }
 
 /// Each way in which `program` depends on its layout, the hardest to work around first.
-pub fn layout_dependences(program: &Program, exported: &[Label]) -> Vec<Dependence> {
+pub fn layout_dependences(program: &Program) -> Vec<Dependence> {
+    numbered_dependences(program, &[], &[])
+}
+
+/// The same for a program that reaches its `exported` labels through numbers. Those in `code`, which is sorted,
+/// are followed as addresses of code.
+pub(crate) fn numbered_dependences(program: &Program, exported: &[Label], code: &[u32]) -> Vec<Dependence> {
     let graph = Graph::new(program, exported);
     let stack = Stack::new(program, &graph);
     let liveness = Liveness::on(program, &graph, &stack);
     let mut tracer =
-        Tracer { program, graph: &graph, stack: &stack, globals: FxHashMap::default(), found: BTreeMap::new() };
+        Tracer { program, code, graph: &graph, stack: &stack, globals: FxHashMap::default(), found: BTreeMap::new() };
     for _ in 0..MAX_GLOBAL_HOPS {
         let known = tracer.globals.clone();
         tracer.trace(&liveness);
@@ -78,19 +84,22 @@ pub fn layout_dependences(program: &Program, exported: &[Label]) -> Vec<Dependen
 /// The first statement with a number that can be an address inside the program. As a mere value, the start of the
 /// ROM is a tag or a flag bit, and one of the mirrors is a colour.
 fn numeric_address(program: &Program) -> Option<usize> {
-    let end = CARTRIDGE_BASE + program.words();
-    let is_value = |word: u32| (CARTRIDGE_BASE + 1..end).contains(&word);
-    let is_address = |word: u32| (CARTRIDGE_BASE..end).contains(&(word & ADDRESS_MASK));
+    let size = program.words();
+    let is_inside = |word: u32| (CARTRIDGE_BASE + 1..CARTRIDGE_BASE + size).contains(&word);
     program.statements.iter().position(|statement| match statement.item {
-        Item::Data(Data::Integers(ref words)) => words.iter().copied().any(is_value),
+        Item::Data(Data::Integers(ref words)) => words.iter().copied().any(is_inside),
         Item::Instr(Instr::Out(..)) => false,
-        Item::Instr(Instr::Binary(op, ..)) if op.is_float() => false,
-        Item::Instr(instr @ (Instr::Mov(..) | Instr::Binary(..) | Instr::Lea(..))) => {
-            instr.immediate().is_some_and(is_value)
-        }
-        Item::Instr(instr) => instr.immediate().is_some_and(is_address),
+        Item::Instr(instr) => instr.immediate().is_some_and(is_inside) || numeric_access(instr, size).is_some(),
         _ => false,
     })
+}
+
+/// The address that `instr` jumps to or accesses, if it is a number in a program of `size` words or in the space
+/// that the program could grow into.
+pub(crate) fn numeric_access(instr: Instr, size: u32) -> Option<u32> {
+    let reach = size.saturating_mul(16).clamp(1 << 16, limits::PROGRAM_WORDS as u32);
+    let accesses = instr.target().is_some() || matches!(instr, Instr::Load(..) | Instr::Store(..));
+    instr.immediate().filter(|address| accesses && (address & ADDRESS_MASK).wrapping_sub(CARTRIDGE_BASE) < reach)
 }
 
 /// An address is followed through this many globals in turn, this many stack words at once, and this far up the
@@ -157,6 +166,7 @@ impl State {
 
 struct Tracer<'a> {
     program: &'a Program,
+    code: &'a [u32],
     graph: &'a Graph,
     stack: &'a Stack,
     globals: FxHashMap<u32, Taint>,
@@ -232,6 +242,7 @@ impl Tracer<'_> {
         match operand {
             Operand::Reg(reg) => walk.state.regs[reg.index()],
             Operand::Imm(CARTRIDGE_BASE) => ENTRY | NUMBER,
+            Operand::Imm(number) if self.code.binary_search(&number).is_ok() => CODE,
             Operand::Imm(_) => NUMBER,
             Operand::Label(label) if !self.graph.is_code(label) => 0,
             Operand::Label(label) if self.graph.block_of(label) == Some(Graph::ENTRY) => CODE | ENTRY,
@@ -241,9 +252,11 @@ impl Tracer<'_> {
 
     fn load(&mut self, walk: &Walk, address: Address) -> Taint {
         let (through, loaded) = match address {
-            Address::Absolute(address) => (Operand::Imm(address), self.globals.get(&address).copied()),
+            Address::Absolute(address) => (Operand::Imm(address & ADDRESS_MASK), self.globals.get(&address).copied()),
             Address::Label(label) => (Operand::Label(label), None),
-            Address::Based(_, offset) if offset as u32 == CARTRIDGE_BASE => (Operand::Imm(CARTRIDGE_BASE), None),
+            Address::Based(_, offset) if offset as u32 >> 28 == CARTRIDGE_BASE >> 28 => {
+                (Operand::Imm(offset as u32), None)
+            }
             Address::Based(base, offset) => {
                 (Operand::Reg(base), walk.position(base, offset).map(|at| walk.state.word(at)))
             }

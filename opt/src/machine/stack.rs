@@ -161,6 +161,16 @@ impl Stack {
         self.exits[block].irregular
     }
 
+    /// Whether code that can run goes anywhere through a register, or by an irregular RET.
+    pub fn dispatches(&self, program: &Program, graph: &Graph) -> bool {
+        graph.blocks().filter(|&(id, _)| self.frames[id].is_some()).any(|(id, block)| {
+            match block.instrs(program).next_back() {
+                Some((_, Instr::Ret)) => self.returns_irregularly(id),
+                last => matches!(last.and_then(|(_, instr)| instr.target()), Some(Operand::Reg(_))),
+            }
+        })
+    }
+
     fn visit(&mut self, program: &Program, graph: &Graph, id: BlockId, worklist: &mut Worklist) {
         let (block, Some(mut frame)) = (&graph[id], self.frames[id]) else { return };
         block.instrs(program).for_each(|(_, instr)| frame.step(instr));
