@@ -5,12 +5,12 @@
 mod analysis;
 pub mod asm;
 mod backend;
+pub mod dot;
 mod flow;
 mod gate;
+pub mod image;
 pub mod ir;
 mod lift;
-pub mod dot;
-pub mod image;
 pub mod machine;
 mod markers;
 mod options;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::asm::Program;
 use crate::machine::{self, Dependence};
-use crate::{Exclusion, FunctionReport, Gate, Level, Options, Outcome, Pass, Treatment, image, markers, peephole};
 use crate::ssa::{self, Linkage, Rebuilt};
+use crate::{Exclusion, FunctionReport, Gate, Level, Options, Outcome, Pass, Treatment, image, markers, peephole};
 
 /// Optimizes a whole program. The result is the same for any number of threads.
 pub fn optimize(program: &Program, options: &Options) -> Outcome {
