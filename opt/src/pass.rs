@@ -55,6 +55,9 @@ passes! {
     ThreadJumps "thread-jumps" [O2 O3 Os] "Sends a path straight past a branch whose outcome it decides"
     ForwardLoads "forward-loads" [O2 O3 Os] "Takes a word from the earlier load or store that already has it"
     DeadStores "dead-stores" [O2 O3 Os] "Removes stores that are overwritten before anything can read them"
+    Select "select" [O2 O3 Os] "Uses IMIN, IMAX, IABS or a flag in place of a branch that chooses a value"
+    SplitCopies "split-copies" [O2 O3 Os] "Turns a short MOVS or SETS into single words, so that structures become values"
+    Offsets "offsets" [O2 O3 Os] "Adds constants where they cost least, and steps a counter in place"
     Sink "sink" [O2 O3 Os] "Moves each computation down to where it is needed"
     Layout "layout" [O2 O3 Os] "Orders blocks, and copies short ones, so that hot paths take no JMP"
 
@@ -65,6 +68,10 @@ passes! {
     TailCalls "tail-calls" [O3 Os] "Turns a call followed by a return into a jump"
     LoopRotate "loop-rotate" [O3 Os] "Moves a loop's test to its bottom"
     LoopInvariants "loop-invariants" [O3 Os] "Computes before a loop what does not change in it"
+    LoopStrings "loop-strings" [O3 Os] "Turns a loop that fills or copies into SETS or MOVS"
+    LoopUnswitch "loop-unswitch" [O3] "Takes a branch that never changes out of a loop, by copying the loop"
+    LoopUnroll "loop-unroll" [O3 Os] "Lays several rounds of a counted loop, or all of them, end to end"
+    LoopCounters "loop-counters" [O3 Os] "Steps addresses in place of computing them, and counts to zero"
 }
 
 impl Pass {

@@ -111,6 +111,12 @@ impl<'a> Environment<'a> {
         Environment { rom, price: Price::NEVER, known: SecondaryMap::new(), unknown: Effects::default() }
     }
 
+    /// How often these blocks make a call that will probably overwrite most registers.
+    pub fn heavy_calls(&self, f: &Function, cfg: &Cfg, blocks: &[Block]) -> f64 {
+        let heavy = |&inst: &Value| matches!(f[inst].op, Op::Call(callee, _) if self.effects(callee).heavy);
+        blocks.iter().filter(|&&block| f[block].insts.iter().any(heavy)).map(|&block| cfg.weight(block)).sum()
+    }
+
     pub fn effects(&self, callee: Callee) -> &Effects {
         match callee {
             Callee::Direct(func) => &self.known[func],

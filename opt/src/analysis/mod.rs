@@ -1,6 +1,7 @@
 //! Facts about functions that passes consult. Nothing here changes the code.
 
 mod effects;
+mod induction;
 mod interval;
 mod memory;
 mod pointers;
@@ -10,6 +11,7 @@ mod safety;
 mod weights;
 
 pub use effects::{Effects, Environment, Footprint};
+pub use induction::{Affine, Induction, Passes, Sum, Test};
 pub use interval::Interval;
 pub use memory::{Memory, Region};
 pub use pointers::{Pointers, Reach, Root};

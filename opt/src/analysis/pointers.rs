@@ -40,6 +40,11 @@ pub struct Reach {
 impl Reach {
     pub const ANYTHING: Reach = Reach { reads: Interval::FULL, writes: Interval::FULL, captured: true };
 
+    /// Whether any of these words may be read or written.
+    pub fn touches(self, words: Interval) -> bool {
+        self.captured || self.reads.overlaps(words) || self.writes.overlaps(words)
+    }
+
     /// Adds what `other` does through a pointer at `offset`.
     fn include(&mut self, other: Reach, offset: Interval) {
         self.reads = self.reads.join(other.reads.saturating_add(offset));
@@ -47,6 +52,9 @@ impl Reach {
         self.captured |= other.captured;
     }
 }
+
+/// Picks by instruction and pointer.
+type Ignored<'a> = &'a dyn Fn(Value, Value) -> bool;
 
 pub struct Pointers {
     origins: SecondaryMap<Value, Origin>,
@@ -62,6 +70,11 @@ pub fn string_span(count: Interval) -> Interval {
 
 impl Pointers {
     pub fn new(f: &Function, cfg: &Cfg, ranges: &Ranges, env: &Environment) -> Pointers {
+        Pointers::ignoring(f, cfg, ranges, env, &|_, _| false)
+    }
+
+    /// As if the string instructions did not use the pointers that `ignored` picks.
+    pub fn ignoring(f: &Function, cfg: &Cfg, ranges: &Ranges, env: &Environment, ignored: Ignored) -> Pointers {
         let params = &f[Function::ENTRY].params;
         let mut pointers = Pointers {
             origins: SecondaryMap::with_capacity(f.values.len()),
@@ -72,7 +85,7 @@ impl Pointers {
             pointers.origins[param] = Origin::From(Root::Param(index), Interval::exactly(0));
         }
         while pointers.sweep(f, cfg, ranges) {}
-        f.blocks.keys().for_each(|block| pointers.note_uses(f, block, ranges, env));
+        f.blocks.keys().for_each(|block| pointers.note_uses(f, block, ranges, env, ignored));
         pointers
     }
 
@@ -165,7 +178,7 @@ impl Pointers {
         }
     }
 
-    fn note_uses(&mut self, f: &Function, block: Block, ranges: &Ranges, env: &Environment) {
+    fn note_uses(&mut self, f: &Function, block: Block, ranges: &Ranges, env: &Environment, ignored: Ignored) {
         let reading = |reads| Reach { reads, ..Reach::default() };
         let writing = |writes| Reach { writes, ..Reach::default() };
         for &inst in &f[block].insts {
@@ -182,8 +195,13 @@ impl Pointers {
                     self.note(f, args[1], Reach::ANYTHING);
                 }
                 Op::Movs | Op::Sets | Op::Cmps => {
-                    self.note(f, args[1], if op == Op::Sets { Reach::ANYTHING } else { reading(span()) });
-                    self.note(f, args[2], if op == Op::Cmps { reading(span()) } else { writing(span()) });
+                    let from = if op == Op::Sets { Reach::ANYTHING } else { reading(span()) };
+                    let to = if op == Op::Cmps { reading(span()) } else { writing(span()) };
+                    for (pointer, reach) in [(args[1], from), (args[2], to)] {
+                        if reach.captured || !ignored(inst, pointer) {
+                            self.note(f, pointer, reach);
+                        }
+                    }
                 }
                 Op::Call(callee, places) => {
                     for (place, &arg) in places.iter().zip(args) {

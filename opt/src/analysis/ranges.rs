@@ -81,6 +81,16 @@ fn relations(f: &Function, edge: EdgeId) -> SmallVec<[Relation; 4]> {
     }
 }
 
+/// What the relations of one value say about comparing it with `other`.
+fn implied(f: &Function, relations: impl Iterator<Item = Relation>, op: BinOp, other: Value) -> Option<bool> {
+    // Which of less, equal and greater a comparison allows, as bits.
+    let orders = |op: BinOp| [-1, 0, 1].iter().fold(0, |bits, &a| bits << 1 | op.fold(a as u32, 0).unwrap_or(1));
+    let about = |relation: &Relation| matches!(relation.bound, Bound::Value(value) if f.resolve(value) == other);
+    let possible = relations.filter(about).fold(0b111, |bits, relation| bits & orders(relation.op));
+    (possible != 0b111).then_some(())?;
+    (possible & !orders(op) == 0).then_some(true).or((possible & orders(op) == 0).then_some(false))
+}
+
 /// What a read of the port can give.
 fn port_range(port: Port) -> Interval {
     match port.0 {
@@ -251,6 +261,19 @@ impl<'a> Ranges<'a> {
             return Some(edge.index == 0);
         }
         self.truth_at(f, value, edge.from).or_else(|| self.on_edge(f, value, edge).truth())
+    }
+
+    /// Whether the integer comparison `a op b` holds in `block`, if that is known.
+    pub fn holds(&self, f: &Function, a: Value, op: BinOp, b: Value, block: Block) -> Option<bool> {
+        let by_interval = Interval::binary(op, self.at(f, a, block), self.at(f, b, block)).truth();
+        by_interval.or_else(|| implied(f, self.relations_at(a, block), op, b))
+    }
+
+    /// Whether the integer comparison `a op b` holds as control takes an edge, if that is known.
+    pub fn holds_on_edge(&self, f: &Function, a: Value, op: BinOp, b: Value, edge: EdgeId) -> Option<bool> {
+        let by_interval = Interval::binary(op, self.on_edge(f, a, edge), self.on_edge(f, b, edge)).truth();
+        let own = relations(f, edge).into_iter().filter(|relation| relation.subject == a);
+        by_interval.or_else(|| implied(f, own.chain(self.relations_at(a, edge.from)), op, b))
     }
 
     fn is_feasible(&self, f: &Function, edge: EdgeId) -> bool {

@@ -42,6 +42,11 @@ impl Price {
         let words = words.into();
         words <= 0.0 || cycles > self.0 * words
     }
+
+    /// What is left of `cycles` once `words` are paid for.
+    pub fn surplus(self, cycles: f64, words: f64) -> f64 {
+        cycles - self.0.min(1e30) * words
+    }
 }
 
 /// Gives every function and edge a weight. `profiled` says that they hold counts already.

@@ -2,13 +2,16 @@
 
 mod arguments;
 mod cleanup;
+mod copies;
 mod dce;
 mod forward;
 mod inline;
 mod loops;
+mod offsets;
 mod promote;
 mod prune;
 mod schedule;
+mod select;
 mod simplify;
 mod thread;
 
@@ -24,6 +27,8 @@ use crate::{Gate, Pass, Permit};
 
 /// Simplifying stops after this many rounds even if it still finds something.
 const MAX_ROUNDS: usize = 6;
+/// How many times the loops of a function are reshaped.
+const MAX_NESTING: usize = 5;
 
 /// The text of functions after the pass that `--print-after` names.
 #[derive(Default)]
@@ -94,9 +99,11 @@ impl Driver<'_> {
     pub fn simplify(&self, f: &mut Function) {
         self.fold(f);
         for _ in 0..MAX_ROUNDS {
-            let changed = self.promote(f)
+            let changed = self.run(Pass::SplitCopies, f, copies::split_copies)
+                | self.promote(f)
                 | self.run(Pass::ForwardLoads, f, forward::forward_loads)
-                | self.run(Pass::ThreadJumps, f, thread::thread_jumps);
+                | self.run(Pass::ThreadJumps, f, thread::thread_jumps)
+                | self.run(Pass::Select, f, select::select);
             if !changed {
                 break;
             }
@@ -109,18 +116,40 @@ impl Driver<'_> {
     pub fn optimize(&self, f: &mut Function) {
         self.run(Pass::LoopRotate, f, loops::rotate);
         self.simplify(f);
-        if self.run(Pass::LoopInvariants, f, loops::hoist_invariants)
-            | self.run(Pass::PromoteLoops, f, loops::promote_loops)
-        {
+        // A loop that has gone may leave the one around it innermost.
+        for _ in 0..MAX_NESTING {
+            self.hoist(f);
+            let reshaped = self.run(Pass::LoopStrings, f, loops::use_strings)
+                || self.run(Pass::LoopUnswitch, f, loops::unswitch)
+                || self.run(Pass::LoopUnroll, f, |f, env, permit| loops::unroll(f, env, permit, true));
+            if !reshaped {
+                break;
+            }
+            self.simplify(f);
+        }
+        if self.run(Pass::LoopUnroll, f, |f, env, permit| loops::unroll(f, env, permit, false)) {
+            self.simplify(f);
+        }
+        if self.run(Pass::DeadStores, f, forward::dead_stores) {
+            self.sweep(f);
+        }
+    }
+
+    fn hoist(&self, f: &mut Function) {
+        let hoisted = self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
+        if self.run(Pass::PromoteLoops, f, loops::promote_loops) || hoisted {
             self.simplify(f);
             self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
-        self.run(Pass::DeadStores, f, forward::dead_stores);
-        self.fold(f);
     }
 
     /// The last passes, which shape a function for the register allocator and would mislead any other.
     pub fn prepare(&self, f: &mut Function) {
+        if self.run(Pass::LoopCounters, f, loops::choose_counters) {
+            self.fold(f);
+        }
+        self.run(Pass::Offsets, f, offsets::hoist_offsets);
         self.run(Pass::Sink, f, schedule::sink);
+        self.run(Pass::Offsets, f, offsets::rebase_offsets);
     }
 }

@@ -14,7 +14,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashMap;
 
 use crate::Permit;
-use crate::analysis::{Environment, Pointers, Ranges};
+use crate::analysis::{Environment, Interval, Pointers, Ranges};
 use crate::ir::{Cfg, Function, Op, Slot, Value, Var};
 
 pub fn promote(f: &mut Function, env: &Environment, permit: Permit) -> bool {
@@ -46,10 +46,7 @@ fn private_words(f: &Function, env: &Environment) -> Vec<(Value, (Slot, i32))> {
     accesses.iter().for_each(|&(inst, _)| other_uses[f[inst].args[0]] -= 1);
     let pointers = LazyCell::new(|| Pointers::new(f, &cfg, &Ranges::new(f, &cfg), env));
     accesses.retain(|&(inst, (slot, offset))| {
-        other_uses[f[inst].args[0]] == 0 || {
-            let reach = pointers.slots[slot];
-            !(reach.captured || reach.reads.contains(offset) || reach.writes.contains(offset))
-        }
+        other_uses[f[inst].args[0]] == 0 || !pointers.slots[slot].touches(Interval::exactly(offset))
     });
     accesses
 }

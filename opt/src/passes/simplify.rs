@@ -134,8 +134,22 @@ impl Simplifier<'_> {
         {
             return Some(constant);
         }
-        let term = rules::rewrite(self, self.shape(inst))?;
+        let term = self.by_order(inst).or_else(|| rules::rewrite(self, self.shape(inst)))?;
         self.may_fold().then(|| self.build(term, self.f[inst].source))
+    }
+
+    /// What a comparison, minimum or maximum comes to, if a branch above has compared the same two values.
+    fn by_order(&self, inst: Value) -> Option<Term<Value>> {
+        let Shape::Binary(op, a, b) = self.shape(inst) else { return None };
+        let holds = |op| self.ranges.holds(self.f, a, op, b, self.block);
+        let pick = |first: bool| Term::Node(if first { a } else { b });
+        match op {
+            _ if self.f[b].op.is_leaf() => None,
+            BinOp::Imin => holds(BinOp::Ile).or(holds(BinOp::Ilt)).map(pick),
+            BinOp::Imax => holds(BinOp::Ige).or(holds(BinOp::Igt)).map(pick),
+            _ if op.is_comparison() && !op.is_float() => holds(op).map(|truth| Term::Const(truth.into())),
+            _ => None,
+        }
     }
 
     fn build(&mut self, term: Term<Value>, source: Source) -> Value {
@@ -196,7 +210,7 @@ impl Simplifier<'_> {
             self.f[block].exit.commit(index as usize);
         }
         while let Some(cond) = self.f[block].exit.condition().filter(|_| self.fold.is_some()) {
-            if let Some(truth) = self.decide(cond) {
+            if let Some(truth) = self.ranges.truth_at(self.f, cond, block) {
                 if self.may_fold() {
                     self.f[block].exit.commit(usize::from(!truth));
                 }
@@ -212,18 +226,5 @@ impl Simplifier<'_> {
                 exit.edges.swap(0, 1);
             }
         }
-    }
-
-    /// Which way a branch on `cond` goes, if a branch above has settled that or its opposite.
-    fn decide(&self, cond: Value) -> Option<bool> {
-        self.ranges.truth_at(self.f, cond, self.block).or_else(|| {
-            let Shape::Binary(op, a, b) = self.shape(cond) else { return None };
-            let opposite: BinOp = op.negated()?;
-            let key = if b < a { (Op::Binary(opposite.swapped()?), b, a) } else { (Op::Binary(opposite), a, b) };
-            self.ranges
-                .truth_at(self.f, self.computed.get(&key)?.0, self.block)
-                .map(|truth| !truth)
-                .filter(|_| self.cfg.dominates(self.computed[&key].1, self.block))
-        })
     }
 }

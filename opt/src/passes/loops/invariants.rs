@@ -2,9 +2,11 @@
 //!
 //! An instruction that can fault moves only from the top of the loop, past nothing that the outside could notice.
 
+use rustc_hash::FxHashMap;
+
 use crate::Permit;
 use crate::analysis::{Environment, Memory};
-use crate::ir::{Function, Loops, Op, Value};
+use crate::ir::{Block, Cfg, Function, Loops, Op, Value};
 use crate::passes::forward::{Touched, Word};
 
 pub fn hoist_invariants(f: &mut Function, env: &Environment, permit: Permit) -> bool {
@@ -14,13 +16,14 @@ pub fn hoist_invariants(f: &mut Function, env: &Environment, permit: Permit) -> 
     }
     let mut memory = Memory::new(f, &cfg, env);
     let mut homes = f.homes();
+    let mut reached = Reached::default();
+    f.insts().for_each(|(block, inst)| reached.add(f, inst, block));
     let mut changed = false;
     for (id, data) in loops.all.iter() {
         let preheader = loops.entry(&cfg, id).from;
         let written = Touched::written_in(f, &memory, &data.blocks);
         // Over a call that needs every register, a hoisted value is stored once and loaded for each use.
-        let heavy = |&inst: &Value| matches!(f[inst].op, Op::Call(callee, _) if env.effects(callee).heavy);
-        let calls: f64 = data.blocks.iter().filter(|&&b| f[b].insts.iter().any(heavy)).map(|&b| cfg.weight(b)).sum();
+        let calls = env.heavy_calls(f, &cfg, &data.blocks);
         for &block in data.blocks.iter().filter(|&&block| cfg.weight(block) > 1.1 * cfg.weight(preheader)) {
             // Whether everything so far in this round is invisible, but for the fault of a load.
             let (mut first, mut loads_before) = (block == data.header, false);
@@ -32,11 +35,15 @@ pub fn hoist_invariants(f: &mut Function, env: &Environment, permit: Permit) -> 
                     && f[inst].args.iter().all(|&arg| !loops.contains(id, homes[arg]))
                     && !(is_load && written.includes(Word::of(f, &memory, inst, preheader)));
                 let pays = calls < cfg.weight(block) || !f[inst].args.iter().all(|&arg| f[arg].op.is_leaf());
-                let may_move =
-                    || first && (is_load || !loads_before) || memory.ranges.is_harmless(f, env, inst, preheader);
+                let may_move = || {
+                    first && (is_load || !loads_before)
+                        || memory.ranges.is_harmless(f, env, inst, preheader)
+                        || is_load && reached.surrounds(f, &cfg, inst, preheader)
+                };
                 if invariant && pays && may_move() && permit.fire() {
                     f[preheader].insts.push(inst);
                     homes[inst] = preheader;
+                    reached.add(f, inst, preheader);
                     memory.refresh(f, inst, preheader);
                     changed = true;
                     return false;
@@ -51,4 +58,27 @@ pub fn hoist_invariants(f: &mut Function, env: &Environment, permit: Permit) -> 
         }
     }
     changed
+}
+
+/// The offsets at which each base is loaded or stored, and where.
+#[derive(Default)]
+struct Reached(FxHashMap<Value, Vec<(i32, Block)>>);
+
+impl Reached {
+    /// No two devices are this close, so a word between two that answered belongs to the same one.
+    const NEAR: i32 = 1 << 20;
+
+    fn add(&mut self, f: &Function, inst: Value, block: Block) {
+        if let Some(offset) = f[inst].op.offset().filter(|offset| (-Self::NEAR..Self::NEAR).contains(offset)) {
+            self.0.entry(f[inst].args[0]).or_default().push((offset, block));
+        }
+    }
+
+    /// Whether, by the end of `block`, words on both sides of the one that `load` reads have been reached.
+    fn surrounds(&self, f: &Function, cfg: &Cfg, load: Value, block: Block) -> bool {
+        let accesses = self.0.get(&f[load].args[0]).map_or(&[][..], Vec::as_slice);
+        let offsets = accesses.iter().filter(|access| cfg.dominates(access.1, block)).map(|access| Some(access.0));
+        offsets.clone().any(|offset| offset <= f[load].op.offset())
+            && offsets.clone().any(|offset| offset >= f[load].op.offset())
+    }
 }

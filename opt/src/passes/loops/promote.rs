@@ -67,7 +67,7 @@ fn plan_loop(f: &Function, env: &Environment, cfg: &Cfg, loops: &Loops, memory: 
     let mut plans: Vec<Plan> = Vec::new();
     let mut by_word = FxHashMap::default();
     let mut others = Vec::new();
-    let mut heavy_calls = 0.0;
+    let heavy_calls = env.heavy_calls(f, cfg, &loops.all[id].blocks);
     for &block in &loops.all[id].blocks {
         for &inst in &f[block].insts {
             let op = f[inst].op;
@@ -84,8 +84,6 @@ fn plan_loop(f: &Function, env: &Environment, cfg: &Cfg, loops: &Loops, memory: 
                 plans[index].gain += cfg.weight(block) * if is_store { 1.0 } else { LOAD };
             } else if op.offset().is_some() || op.is_call_like() {
                 others.push((block, inst, [false, true].map(|writes| Touched::by(f, memory, inst, block, writes))));
-                let heavy = matches!(op, Op::Call(callee, _) if env.effects(callee).heavy);
-                heavy_calls += if heavy { cfg.weight(block) } else { 0.0 };
             }
         }
     }
