@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod assets;
+pub mod c_lines;
 pub mod cli;
 pub mod coverage;
 pub mod diagnostic;
@@ -19,10 +20,12 @@ pub mod pool;
 pub mod profile;
 pub mod progress;
 pub mod replay;
+pub mod report;
 pub mod safe;
 pub mod search;
 pub mod source;
 pub mod standalone;
+pub mod table;
 mod trace;
 
 pub use error::{Error, Result};

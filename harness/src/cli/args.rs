@@ -8,6 +8,7 @@ use v32_emu::media::{Cartridge, RomKind};
 use crate::assets::AssetSource;
 use crate::game::Game;
 use crate::play::{MAX_FRAMES, Playbook};
+use crate::safe::PlaySettings;
 use crate::source::{self, Source};
 use crate::{Error, Result, output};
 
@@ -115,5 +116,19 @@ impl PlayArgs {
             play.set_frames(frames);
         }
         Ok(Playbook { made_for: None, plays: vec![play] })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExploreArgs {
+    /// Millions of cycles to spend on looking for code that gameplay misses [default: by the size of the program]
+    #[arg(long, value_name = "N", help_heading = "Play")]
+    explore: Option<u32>,
+}
+
+impl ExploreArgs {
+    pub fn settings(&self, plays: &PlayArgs, given: Option<Playbook>) -> PlaySettings {
+        let budget = self.explore.map(|millions| u64::from(millions) * 1_000_000);
+        PlaySettings { seed: plays.seed, frames: plays.frames(), given, budget }
     }
 }

@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod manual;
 mod optimize;
+mod report;
 mod run;
 pub(crate) mod style;
 
@@ -32,6 +33,8 @@ enum Command {
     Run(run::Args),
     /// Checks that two programs behave the same (exit 0) or shows where they part (exit 1)
     Diff(diff::Args),
+    /// Measures what each tier and each pass gains
+    Report(report::Args),
     /// Turns assembly into a .vbin file
     Assemble(convert::AssembleArgs),
     /// Turns a .vbin or .v32 file into assembly that gives the same words
@@ -47,6 +50,7 @@ impl Command {
         match self {
             Command::Run(args) => run::run(args),
             Command::Diff(args) => diff::run(args),
+            Command::Report(args) => report::run(args),
             Command::Assemble(args) => convert::assemble(args),
             Command::Disassemble(args) => convert::disassemble(args),
             Command::Completions(args) => manual::completions(args),

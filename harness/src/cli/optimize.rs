@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use v32_opt::Level;
 
-use super::args::{ConsoleArgs, PlayArgs};
+use super::args::{ConsoleArgs, ExploreArgs, PlayArgs};
 use super::style;
 use crate::coverage::Code;
 use crate::flags::OptimizerFlags;
 use crate::play::Playbook;
 use crate::progress::Progress;
-use crate::safe::{self, Files, Job, PlaySettings, Summary};
+use crate::safe::{self, Files, Job, Summary};
 use crate::{Error, Result, output};
 
 const PLAYS_NOTICE: &str =
@@ -38,9 +38,8 @@ pub struct Args {
     #[command(flatten)]
     plays: PlayArgs,
 
-    /// Millions of cycles to spend on looking for code that gameplay misses [default: by the size of the program]
-    #[arg(long, value_name = "N", help_heading = "Play")]
-    explore: Option<u32>,
+    #[command(flatten)]
+    explore: ExploreArgs,
 
     /// Ignores the plays that the last build saved
     #[arg(long, help_heading = "Play")]
@@ -76,8 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let progress = Progress::new(!args.quiet);
     let (program, game) = (source.program(), &loaded.game);
     let code = Code::new(program);
-    let budget = args.explore.map(|millions| u64::from(millions) * 1_000_000);
-    let settings = PlaySettings { seed: args.plays.seed, frames: args.plays.frames(), given, budget };
+    let settings = args.explore.settings(&args.plays, given);
     let book = safe::gather_plays(game, &code, settings, earlier, &progress);
     let job = Job { program, code: &code, game, book: &book, progress: &progress };
     let build = job.build(args.flags.options(Level::O3), v32_opt::optimize);

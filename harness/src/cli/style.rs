@@ -16,9 +16,13 @@ pub fn count(number: impl Into<u64>) -> String {
 /// Prints `report` as one JSON object, or as text.
 pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     match json {
-        true => output::print(serde_json::to_string_pretty(report).expect("every key is a string") + "\n"),
+        true => output::print(self::json(report)),
         false => output::print(report.to_string()),
     }
+}
+
+pub fn json(report: &impl Serialize) -> String {
+    serde_json::to_string_pretty(report).expect("every key is a string") + "\n"
 }
 
 /// A table without borders: names on the left, figures aligned on the right.

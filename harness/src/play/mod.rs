@@ -182,6 +182,12 @@ impl Playbook {
         book
     }
 
+    /// The plays that figures are taken from: those of ordinary gameplay, or all if there is none.
+    pub fn gameplay(&self) -> Playbook {
+        let all = self.plays.iter().all(|play| play.kind != Kind::Gameplay);
+        self.only(|play| all || play.kind == Kind::Gameplay)
+    }
+
     /// The play at `index` from power-on, with those that it follows joined to it.
     pub fn from_power_on(&self, index: usize) -> Play {
         let earlier = |play: &&Play| play.earlier().map(|earlier| &self.plays[earlier]);

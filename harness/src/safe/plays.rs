@@ -21,6 +21,15 @@ pub struct PlaySettings {
     pub budget: Option<u64>,
 }
 
+impl PlaySettings {
+    /// Whether a play of `book` is one of the random ones that these settings make.
+    pub fn includes(&self, book: &Playbook) -> bool {
+        let own = random_plays(self.seed, self.frames).plays;
+        let mut plays = (0..book.plays.len()).filter(|&index| book.plays[index].kind == Kind::Gameplay);
+        plays.any(|index| own.iter().any(|own| own.inputs().eq(book.from_power_on(index).inputs())))
+    }
+}
+
 /// Gameplay and exploration. `earlier` holds the plays of the last build: they are taken as they are if nothing has
 /// changed, and otherwise exploration starts from them. Those that the user has named are always kept.
 pub fn gather_plays(

@@ -108,6 +108,15 @@ pub fn search<T: Send>(
     })
 }
 
+/// Runs the optimizer, and turns a panic into a fault.
+pub fn catch_bug(optimize: impl FnOnce() -> Outcome) -> Result<Outcome, Fault> {
+    catch_unwind(AssertUnwindSafe(optimize)).map_err(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        let description = format!("a bug in the optimizer: {}", message.unwrap_or("it panicked"));
+        Fault { description, origin: None, suspects: Vec::new() }
+    })
+}
+
 struct Search<'a, O, J> {
     program: &'a Program,
     options: &'a Options,
@@ -124,11 +133,7 @@ where
 {
     /// Optimizes. A panic is a fault like any other: the user still gets the rest of the program optimized.
     fn build(&self, options: &Options) -> Result<Outcome, Fault> {
-        catch_unwind(AssertUnwindSafe(|| (self.optimize)(self.program, options))).map_err(|payload| {
-            let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-            let description = format!("a bug in the optimizer: {}", message.unwrap_or("it panicked"));
-            Fault { description, origin: None, suspects: Vec::new() }
-        })
+        catch_bug(|| (self.optimize)(self.program, options))
     }
 
     fn attempt(&self, concessions: &[Concession]) -> Result<Solution<T>, Box<(Option<Outcome>, Fault)>> {
