@@ -23,6 +23,7 @@ mod profile;
 pub mod prove;
 pub mod rules;
 mod ssa;
+pub mod superopt;
 
 pub use gate::{Counts, Gate, Permit};
 pub use options::{Exclusion, Level, Options, Repair};

@@ -8,6 +8,7 @@ mod optimize;
 mod report;
 mod run;
 pub(crate) mod style;
+mod superopt;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,9 @@ enum Command {
     Assemble(convert::AssembleArgs),
     /// Turns a .vbin or .v32 file into assembly that gives the same words
     Disassemble(convert::DisassembleArgs),
+    /// Searches for the shortest form of a few instructions, and proves rewrite rules
+    #[command(subcommand)]
+    Superopt(superopt::Command),
     /// Prints a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Prints the manual page, in roff
@@ -53,6 +57,7 @@ impl Command {
             Command::Report(args) => report::run(args),
             Command::Assemble(args) => convert::assemble(args),
             Command::Disassemble(args) => convert::disassemble(args),
+            Command::Superopt(command) => command.run(),
             Command::Completions(args) => manual::completions(args),
             Command::Man => manual::man_page(),
         }

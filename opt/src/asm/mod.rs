@@ -12,6 +12,7 @@ mod preprocess;
 mod print;
 mod program;
 mod reader;
+mod rename;
 
 pub use encode::{assemble, assemble_at};
 pub use error::{Error, Excerpt};

@@ -78,11 +78,11 @@ impl Circuit {
             Op::Add => self.add(a, b, no),
             Op::Sub => self.add(a, b.map(|bit| !bit), !no),
             Op::Mul => self.multiply(a, b),
-            Op::Div | Op::Rem => {
+            Op::Div => {
                 let (dividend, divisor) = (self.negate_if(a[31], a), self.negate_if(b[31], b));
-                let (quotient, remainder) = self.divide(dividend, divisor);
+                let quotient = self.divide(dividend, divisor);
                 let signs_differ = self.xor(a[31], b[31]);
-                if op == Op::Div { self.negate_if(signs_differ, quotient) } else { self.negate_if(a[31], remainder) }
+                self.negate_if(signs_differ, quotient)
             }
             Op::Shl | Op::Shr => (0..5).fold(a, |bits, stage| {
                 let distance = if op == Op::Shl { -1 << stage } else { 1 << stage };
@@ -140,8 +140,8 @@ impl Circuit {
         })
     }
 
-    /// Unsigned long division, for a divisor of at most 2^31. Dividing by zero gives all ones, and leaves everything.
-    fn divide(&mut self, dividend: Bits, divisor: Bits) -> (Bits, Bits) {
+    /// Unsigned long division, for a divisor of at most 2^31. Dividing by zero gives all ones.
+    fn divide(&mut self, dividend: Bits, divisor: Bits) -> Bits {
         let (mut quotient, mut remainder) = (self.word(0), self.word(0));
         for bit in (0..32).rev() {
             remainder.rotate_right(1);
@@ -154,6 +154,6 @@ impl Circuit {
                 _ => remainder[i],
             });
         }
-        (quotient, remainder)
+        quotient
     }
 }

@@ -82,7 +82,8 @@ pub fn binary<'a>(op: BinOp, a: Word<'a>, b: Word<'a>) -> Effect<'a> {
         BinOp::Imul => a * b,
         BinOp::Idiv | BinOp::Imod => {
             let overflows = b.equals(u32::MAX).select(a.equals(SIGN), 0);
-            let value = overflows.select(unknown, if op == BinOp::Idiv { a / b } else { a % b });
+            let quotient = overflows.select(a.apply(Function::Binary(BinOp::Idiv), b), a / b);
+            let value = if op == BinOp::Idiv { quotient } else { a - quotient * b };
             return Effect::failing(value, b.is_zero(), HardwareError::Division);
         }
         BinOp::Imin => b.less(a).select(b, a),

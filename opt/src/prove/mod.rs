@@ -10,12 +10,20 @@ mod encode;
 mod float;
 mod polynomial;
 mod rule;
+mod sample;
 mod smtlib;
 mod term;
 
+use rand::SeedableRng;
+use rand_xoshiro::SplitMix64;
+
 pub use encode::{Effect, binary, unary};
 pub use rule::rule_claim;
+pub use sample::sample_word;
 pub use term::{Assignment, Function, Terms, Word};
+
+/// How many inputs are tried on a claim that the solver leaves open.
+const GUESSES: usize = 200;
 
 /// How many conflicts the SAT solver may meet. Unlike seconds, this is the same on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +57,23 @@ pub struct Claim<'a>(pub Word<'a>);
 
 impl Claim<'_> {
     pub fn decide(self, budget: Conflicts) -> Verdict {
-        match blast::find_zero(self.0, budget) {
-            Ok(None) => Verdict::Proved,
-            Ok(Some(values)) if self.0.eval(&values) == 0 => Verdict::Refuted(values),
-            Ok(Some(_)) => Verdict::Undecided(Doubt::Opaque),
-            Err(doubt) => Verdict::Undecided(doubt),
-        }
+        let doubt = match blast::find_zero(self.0, budget) {
+            Ok(None) => return Verdict::Proved,
+            Ok(Some(values)) if self.0.eval(&values) == 0 => return Verdict::Refuted(values),
+            Ok(Some(_)) => Doubt::Opaque,
+            Err(doubt) => doubt,
+        };
+        self.guess_counterexample().map_or(Verdict::Undecided(doubt), Verdict::Refuted)
+    }
+
+    /// Most false claims that the solver cannot settle, such as that float sums associate, fail on common values.
+    fn guess_counterexample(self) -> Option<Assignment> {
+        let (names, mut rng) = (self.0.variables(), SplitMix64::seed_from_u64(0));
+        let guess = |_| {
+            let variables = names.iter().map(|name| (name.clone(), sample_word(&mut rng))).collect();
+            Assignment { variables, ..Assignment::default() }
+        };
+        (0..GUESSES).map(guess).find(|values| self.0.eval(values) == 0)
     }
 
     /// A query to which an SMT solver answers `unsat` if the claim is true. Queries can be concatenated.

@@ -72,15 +72,8 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    /// The polynomial of `a op b`, if it has one. A remainder has one in terms of its `quotient`.
-    pub fn polynomial(
-        &self,
-        nodes: &PrimaryMap<Id, Node>,
-        op: Op,
-        a: Id,
-        b: Id,
-        quotient: Option<Id>,
-    ) -> Option<Polynomial> {
+    /// The polynomial of `a op b`, if it has one.
+    pub fn polynomial(&self, nodes: &PrimaryMap<Id, Node>, op: Op, a: Id, b: Id) -> Option<Polynomial> {
         let [a, b] = [a, b].map(|id| match nodes[id] {
             Node::Const(bits) => Polynomial::constant(bits),
             _ => self.polynomials.get(&id).cloned().unwrap_or_else(|| Polynomial::variable(id)),
@@ -89,7 +82,6 @@ impl Ring {
             Op::Add => a.plus(b),
             Op::Sub => a.minus(b),
             Op::Mul => a.times(&b),
-            Op::Rem => a.minus(b.times(&Polynomial::variable(quotient?))),
             Op::Shl => a.times(&Polynomial::constant(1u32.wrapping_shl(b.as_constant()?))),
             Op::Xor if a.as_constant() == Some(u32::MAX) => a.minus(b),
             Op::Xor if b.as_constant() == Some(u32::MAX) => b.minus(a),

@@ -59,7 +59,6 @@ fn operator(op: Op) -> &'static str {
         Op::Sub => "bvsub",
         Op::Mul => "bvmul",
         Op::Div => "bvsdiv",
-        Op::Rem => "bvsrem",
         Op::Shl => "bvshl",
         Op::Shr => "bvlshr",
         Op::Eq => "=",

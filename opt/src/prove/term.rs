@@ -24,7 +24,6 @@ pub(super) enum Op {
     Sub,
     Mul,
     Div,
-    Rem,
     Shl,
     Shr,
     Eq,
@@ -44,8 +43,6 @@ impl Op {
             Op::Mul => a.wrapping_mul(b),
             Op::Div if b == 0 => (if i < 0 { 1 } else { -1i32 }) as u32,
             Op::Div => i.wrapping_div(j) as u32,
-            Op::Rem if b == 0 => a,
-            Op::Rem => i.wrapping_rem(j) as u32,
             Op::Shl => a.wrapping_shl(b),
             Op::Shr => a.wrapping_shr(b),
             Op::Eq => (a == b).into(),
@@ -168,8 +165,7 @@ impl Table {
 
     fn operation(&mut self, op: Op, a: Id, b: Id) -> Id {
         let Some(mut ring) = self.ring.take() else { return self.intern(Node::Op(op, a, b)) };
-        let quotient = (op == Op::Rem).then(|| self.intern(Node::Op(Op::Div, a, b)));
-        let id = match ring.polynomial(&self.nodes, op, a, b, quotient) {
+        let id = match ring.polynomial(&self.nodes, op, a, b) {
             None => self.intern(Node::Op(op, a, b)),
             Some(sum) if let Some(bits) = sum.as_constant() => self.intern(Node::Const(bits)),
             Some(sum) => ring.term(sum, || self.intern(Node::Op(op, a, b))),
@@ -217,7 +213,7 @@ macro_rules! operators {
 // Division is signed and the right shift is logical, as on the console.
 operators! {
     BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor, Add add Add, Sub sub Sub, Mul mul Mul,
-    Div div Div, Rem rem Rem, Shl shl Shl, Shr shr Shr,
+    Div div Div, Shl shl Shl, Shr shr Shr,
 }
 
 impl<'a> ops::Neg for Word<'a> {
@@ -298,6 +294,12 @@ impl<'a> Word<'a> {
         }
         cone.reverse();
         cone
+    }
+
+    /// The names of the variables that the term depends on.
+    pub(super) fn variables(self) -> Vec<String> {
+        let name = |(_, node)| if let Node::Var(index) = node { Some(self.terms.name(index)) } else { None };
+        self.cone().into_iter().filter_map(name).collect()
     }
 
     /// The value, with the emulator's operations for the unknown functions.

@@ -14,7 +14,7 @@ use v32_emu::isa::{BinOp, UnOp};
 
 use matcher::Index;
 use parse::Reader;
-pub use parse::SyntaxError;
+pub use parse::{SyntaxError, spell_binary, spell_unary};
 pub use rule::{Expr, Fact, Rule, Slot, Usage};
 
 /// The syntax guide, and the definitions that every table may use.

@@ -287,3 +287,19 @@ fn substitute(body: &Expr, arguments: &[Expr], room: &mut usize) -> Result<Expr,
         _ => body.clone(),
     })
 }
+
+/// The text of an operation on `a`, in a form that needs no parentheses around it.
+pub fn spell_unary(op: UnOp, a: &str) -> String {
+    match PREFIX.iter().find(|(_, known)| *known == op) {
+        Some((symbol, _)) => format!("{symbol}{a}"),
+        None => format!("{}({a})", op.mnemonic()),
+    }
+}
+
+/// The text of an operation on `a` and `b`, in a form that needs no parentheses around it.
+pub fn spell_binary(op: BinOp, a: &str, b: &str) -> String {
+    match INFIX.iter().copied().flatten().find(|(_, known)| *known == op) {
+        Some((symbol, _)) => format!("({a} {symbol} {b})"),
+        None => format!("{}({a}, {b})", op.mnemonic()),
+    }
+}

@@ -3,3 +3,4 @@
 mod assembler;
 mod prover;
 mod rules;
+mod superopt;
