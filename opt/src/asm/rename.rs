@@ -18,7 +18,9 @@ impl Instr {
             Instr::Hlt | Instr::Wait | Instr::Ret | Instr::Movs | Instr::Sets => self,
             Instr::Jmp(target) => Instr::Jmp(operand(target, new)),
             Instr::Call(target) => Instr::Call(operand(target, new)),
-            Instr::Branch { when, cond, target } => Instr::Branch { when, cond: new(cond), target: operand(target, new) },
+            Instr::Branch { when, cond, target } => {
+                Instr::Branch { when, cond: new(cond), target: operand(target, new) }
+            }
             Instr::Mov(reg, source) => Instr::Mov(new(reg), operand(source, new)),
             Instr::Load(reg, from) => Instr::Load(new(reg), address(from, new)),
             Instr::Store(to, reg) => Instr::Store(address(to, &mut new), new(reg)),

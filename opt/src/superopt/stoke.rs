@@ -150,7 +150,8 @@ impl Chain<'_> {
                 }
                 goal.compare_memory(vector, &machine, |wanted, found| errors += (wanted ^ found).count_ones());
             }
-            Some(total + errors / 2 + if errors > 0 { WRONG_CASE } else { 0 }).filter(|&total| total as f32 <= allowance)
+            Some(total + errors / 2 + if errors > 0 { WRONG_CASE } else { 0 })
+                .filter(|&total| total as f32 <= allowance)
         })
     }
 
