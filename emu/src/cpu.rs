@@ -69,6 +69,16 @@ impl IndexMut<Reg> for Cpu {
     }
 }
 
+/// The word that a read gave, or else the end of the step.
+macro_rules! loaded {
+    ($read:expr) => {
+        match $read {
+            Some(word) => word,
+            None => return Err(Stop::Fault(HardwareError::MemoryRead)),
+        }
+    };
+}
+
 impl Cpu {
     pub fn power_on() -> Cpu {
         let mut cpu = Cpu { ip: BIOS_BASE + 4, ..Cpu::default() };
@@ -80,13 +90,27 @@ impl Cpu {
     #[inline(always)]
     pub fn step(&mut self, bus: &mut impl Bus) -> Result<(), Stop> {
         let start = self.ip;
-        let result = self.fetch_and_execute(bus);
-        match result {
-            Err(Stop::Fault(error)) => self.enter_handler(error),
-            Err(Stop::Declined) => self.ip = start,
-            _ => {}
+        let result = match self.fetch(bus) {
+            Some(word) => {
+                self.ir = word;
+                self.execute(InstructionWord(word), bus)
+            }
+            None => Err(HardwareError::MemoryRead.into()),
+        };
+        result.inspect_err(|&stop| self.stop(stop, start))
+    }
+
+    /// Ends a step, begun at the address `start`, that has stopped.
+    pub(crate) fn stop(&mut self, stop: Stop, start: u32) {
+        match stop {
+            Stop::Fault(error) => {
+                self.regs[..4].copy_from_slice(&[error.code(), self.ip, self.ir, self.imm]);
+                self.empty_stack();
+                self.ip = BIOS_BASE;
+            }
+            Stop::Declined => self.ip = start,
+            Stop::Wait | Stop::Halt => {}
         }
-        result
     }
 
     fn empty_stack(&mut self) {
@@ -95,25 +119,17 @@ impl Cpu {
     }
 
     #[inline(always)]
-    fn enter_handler(&mut self, error: HardwareError) {
-        self.regs[..4].copy_from_slice(&[error.code(), self.ip, self.ir, self.imm]);
-        self.empty_stack();
-        self.ip = BIOS_BASE;
-    }
-
-    #[inline(always)]
-    fn fetch(&mut self, bus: &mut impl Bus) -> Result<u32, Stop> {
+    fn fetch(&mut self, bus: &mut impl Bus) -> Option<u32> {
         let address = self.ip;
         self.ip = address.wrapping_add(1);
-        Ok(bus.fetch(address).ok_or(HardwareError::MemoryRead)?)
+        bus.fetch(address)
     }
 
+    /// The part of a step that follows the fetch of `word`.
     #[inline(always)]
-    fn fetch_and_execute(&mut self, bus: &mut impl Bus) -> Result<(), Stop> {
-        self.ir = self.fetch(bus)?;
-        let word = InstructionWord(self.ir);
+    pub(crate) fn execute(&mut self, word: InstructionWord, bus: &mut impl Bus) -> Result<(), Stop> {
         if word.has_immediate() {
-            self.imm = self.fetch(bus)?;
+            self.imm = loaded!(self.fetch(bus));
         }
         let (a, b) = (word.a(), word.b());
         let immediate_or = |cpu: &Cpu, reg| if word.has_immediate() { cpu.imm } else { cpu[reg] };
@@ -126,7 +142,7 @@ impl Cpu {
                 self.ip = immediate_or(self, a);
             }
             Opcode::Ret => {
-                self.ip = load(bus, self[Reg::SP])?;
+                self.ip = loaded!(bus.read(self[Reg::SP]));
                 self.drop_word()?;
             }
             Opcode::Jt if self[a] != 0 => self.ip = immediate_or(self, b),
@@ -135,9 +151,9 @@ impl Cpu {
             Opcode::Mov => match word.mode() {
                 MovMode::Immediate => self[a] = self.imm,
                 MovMode::Register => self[a] = self[b],
-                MovMode::LoadAbsolute => self[a] = load(bus, self.imm)?,
-                MovMode::LoadIndirect => self[a] = load(bus, self[b])?,
-                MovMode::LoadOffset => self[a] = load(bus, self[b].wrapping_add(self.imm))?,
+                MovMode::LoadAbsolute => self[a] = loaded!(bus.read(self.imm)),
+                MovMode::LoadIndirect => self[a] = loaded!(bus.read(self[b])),
+                MovMode::LoadOffset => self[a] = loaded!(bus.read(self[b].wrapping_add(self.imm))),
                 MovMode::StoreAbsolute => bus.write(self.imm, self[b])?,
                 MovMode::StoreIndirect => bus.write(self[a], self[b])?,
                 MovMode::StoreOffset => bus.write(self[a].wrapping_add(self.imm), self[b])?,
@@ -145,7 +161,7 @@ impl Cpu {
             Opcode::Lea => self[a] = self[b].wrapping_add(if word.has_immediate() { self.imm } else { 0 }),
             Opcode::Push => self.push(bus, self[a])?,
             Opcode::Pop => {
-                self[a] = load(bus, self[Reg::SP])?;
+                self[a] = loaded!(bus.read(self[Reg::SP]));
                 self.drop_word()?;
             }
             Opcode::In if !word.port().is_readable() => return Err(HardwareError::PortRead.into()),
@@ -157,7 +173,7 @@ impl Cpu {
                 }
             }
             Opcode::Movs => {
-                let value = load(bus, self[Reg::SR])?;
+                let value = loaded!(bus.read(self[Reg::SR]));
                 bus.write(self[Reg::DR], value)?;
                 self.repeat(&[Reg::SR, Reg::DR]);
             }
@@ -166,8 +182,8 @@ impl Cpu {
                 self.repeat(&[Reg::DR]);
             }
             Opcode::Cmps => {
-                self[a] = load(bus, self[Reg::DR])?;
-                self[a] = self[a].wrapping_sub(load(bus, self[Reg::SR])?);
+                self[a] = loaded!(bus.read(self[Reg::DR]));
+                self[a] = self[a].wrapping_sub(loaded!(bus.read(self[Reg::SR])));
                 if self[a] == 0 {
                     self.repeat(&[Reg::SR, Reg::DR]);
                 }
@@ -211,9 +227,4 @@ impl Cpu {
             self.ip = self.ip.wrapping_sub(1);
         }
     }
-}
-
-#[inline(always)]
-fn load(bus: &mut impl Bus, address: u32) -> Result<u32, HardwareError> {
-    bus.read(address).ok_or(HardwareError::MemoryRead)
 }

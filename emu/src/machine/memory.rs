@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pages::Pages;
+use super::pages::{Pages, Storage};
 use crate::isa::{ADDRESS_MASK, BIOS_BASE, CARD_BASE, CARD_WORDS, CARTRIDGE_BASE, RAM_WORDS};
 
 /// The address bits that choose a word within a device.
@@ -10,14 +10,18 @@ const OFFSET_MASK: u32 = 0x0FFF_FFFF;
 
 pub struct Memory {
     pub pages: Pages,
+    pub map: Map,
+}
+
+/// What lies on the memory bus besides RAM.
+pub struct Map {
     pub bios: Arc<[u32]>,
     pub program: Arc<[u32]>,
     pub has_card: bool,
 }
 
-impl Memory {
+impl Map {
     /// Where a writable address is in `Storage::words`.
-    #[inline(always)]
     pub fn writable_index(&self, address: u32) -> Option<usize> {
         let address = address & ADDRESS_MASK;
         if address < RAM_WORDS {
@@ -28,8 +32,8 @@ impl Memory {
     }
 
     /// The words from `address` to the end of its device.
-    pub fn words_from(&self, address: u32) -> &[u32] {
-        let (ram, card) = self.pages.storage().words.split_at(RAM_WORDS as usize);
+    pub fn words_from<'a>(&'a self, storage: &'a Storage, address: u32) -> &'a [u32] {
+        let (ram, card) = storage.words.split_at(RAM_WORDS as usize);
         let device = match address & ADDRESS_MASK & !OFFSET_MASK {
             0 => ram,
             BIOS_BASE => &self.bios,
@@ -38,9 +42,5 @@ impl Memory {
             _ => &[],
         };
         device.get((address & OFFSET_MASK) as usize..).unwrap_or_default()
-    }
-
-    pub fn read(&self, address: u32) -> Option<u32> {
-        self.words_from(address).first().copied()
     }
 }

@@ -19,7 +19,7 @@ use crate::handover;
 use crate::isa::{CARD_BASE, CARD_WORDS, Port};
 use counts::Counts;
 use jit::Jit;
-use memory::Memory;
+use memory::{Map, Memory};
 use pages::{Image, Pages};
 
 /// What runs the instructions. Both give the same results.
@@ -42,7 +42,7 @@ pub struct Site {
 /// The world outside a machine. Ports are canonical, and can be accessed in the direction asked.
 ///
 /// A method declines with `None` or `false`, which stops the run before the instruction. Declining must be
-/// repeatable, since the same access may be offered twice. A panic under the JIT aborts the process.
+/// repeatable, since the same access may be offered again at once. A panic under the JIT aborts the process.
 pub trait Ports {
     fn read(&mut self, port: Port, site: Site) -> Option<u32>;
 
@@ -109,7 +109,8 @@ impl Machine {
     /// A machine about to run the first word of `program`, as the standard BIOS leaves it. `card` is the start of
     /// the memory card, whose other words are zero.
     pub fn new(program: &Arc<[u32]>, card: Option<&[u32]>, engine: Engine) -> Machine {
-        let memory = Memory { pages: Pages::new(), bios: Arc::default(), program: program.clone(), has_card: false };
+        let map = Map { bios: Arc::default(), program: program.clone(), has_card: false };
+        let memory = Memory { pages: Pages::new(), map };
         let jit = if engine == Engine::Jit { Jit::new(program.len(), false) } else { None };
         let mut machine = Machine { cpu: Cpu::default(), memory, jit, counts: None, unmatched_stop: None };
         machine.reset(program, card);
@@ -118,8 +119,8 @@ impl Machine {
 
     /// Like `new`, but keeps the host's memory, and the generated code if the program is the same.
     pub fn reset(&mut self, program: &Arc<[u32]>, card: Option<&[u32]>) {
-        if !Arc::ptr_eq(&self.memory.program, program) && self.memory.program != *program {
-            self.memory.program = program.clone();
+        if !Arc::ptr_eq(&self.memory.map.program, program) && self.memory.map.program != *program {
+            self.memory.map.program = program.clone();
             self.forget_program(self.counts.is_some());
         }
         self.power_on(std::iter::repeat_n(0, handover::BIOS_WORDS).collect(), card);
@@ -139,22 +140,26 @@ impl Machine {
     }
 
     pub fn program(&self) -> &Arc<[u32]> {
-        &self.memory.program
+        &self.memory.map.program
     }
 
     /// The word at an address, if it can be read.
     pub fn read(&self, address: u32) -> Option<u32> {
-        self.memory.read(address)
+        self.words_from(address).first().copied()
     }
 
     /// The words from `address` to the end of its device: none if it cannot be read.
     pub fn words_from(&self, address: u32) -> &[u32] {
-        self.memory.words_from(address)
+        self.memory.map.words_from(self.memory.pages.storage(), address)
     }
 
     /// Writes RAM or the card without an event, and tells whether the address can be written.
     pub fn write(&mut self, address: u32, value: u32) -> bool {
-        self.memory.writable_index(address).map(|index| self.memory.pages.storage_mut().write(index, value)).is_some()
+        self.memory
+            .map
+            .writable_index(address)
+            .map(|index| self.memory.pages.storage_mut().write(index, value))
+            .is_some()
     }
 
     /// Runs until the processor stops or has used `fuel` cycles. It can go on after a WAIT or a declined access.
@@ -182,7 +187,7 @@ impl Machine {
 
     /// Drops the counts and the generated code.
     fn forget_program(&mut self, counting: bool) {
-        let words = self.memory.program.len();
+        let words = self.memory.map.program.len();
         self.counts = counting.then(|| Counts::new(words));
         self.jit = self.jit.take().and_then(|_| Jit::new(words, counting));
     }
@@ -201,16 +206,16 @@ impl Machine {
     /// Copies only the pages written since the last snapshot or restore.
     pub fn snapshot(&mut self) -> MachineSnapshot {
         let Machine { cpu, ref mut memory, unmatched_stop, .. } = *self;
-        let (image, bios) = (memory.pages.save(), memory.bios.clone());
-        MachineSnapshot { cpu, image, bios, has_card: memory.has_card, unmatched_stop }
+        let (image, bios) = (memory.pages.save(), memory.map.bios.clone());
+        MachineSnapshot { cpu, image, bios, has_card: memory.map.has_card, unmatched_stop }
     }
 
     /// Copies only the pages that differ. The program, the generated code and the counts stay.
     pub fn restore(&mut self, snapshot: &MachineSnapshot) {
         self.cpu = snapshot.cpu;
         self.memory.pages.load(&snapshot.image);
-        self.memory.bios = snapshot.bios.clone();
-        self.memory.has_card = snapshot.has_card;
+        self.memory.map.bios = snapshot.bios.clone();
+        self.memory.map.has_card = snapshot.has_card;
         self.unmatched_stop = snapshot.unmatched_stop;
     }
 }

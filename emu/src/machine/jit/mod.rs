@@ -124,7 +124,7 @@ impl Jit {
         };
         if mode != self.tables.ports {
             counts.iter_mut().for_each(|counts| self.drain_counters(counts));
-            *self = Jit::empty(memory.program.len(), counts.is_some(), mode);
+            *self = Jit::empty(memory.map.program.len(), counts.is_some(), mode);
         }
         let mut cycles = 0;
         let mut missed = false;
@@ -132,11 +132,11 @@ impl Jit {
             let offset = cpu.ip.wrapping_sub(CARTRIDGE_BASE);
             let known = self.tables.entries.get(offset as usize).copied();
             if known == Some(UNKNOWN) || known == Some(INSIDE_BLOCK) && missed {
-                self.translate(&memory.program, offset);
+                self.translate(&memory.map.program, offset);
             }
             missed = false;
             if let Some(code) = self.tables.entry(offset) {
-                let (program, storage) = (&memory.program[..], memory.pages.storage_mut());
+                let (program, storage) = (&memory.map.program[..], memory.pages.storage_mut());
                 let last_cycle = fuel.min(cycles + u64::from(u32::MAX));
                 let mut environment = Environment { ports, counts: counts.as_deref_mut(), program, last_cycle };
                 storage.context.cpu = *cpu;
