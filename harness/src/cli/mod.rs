@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod manual;
 mod optimize;
+mod reduce;
 mod report;
 mod run;
 pub(crate) mod style;
@@ -36,6 +37,8 @@ enum Command {
     Diff(diff::Args),
     /// Measures what each tier and each pass gains
     Report(report::Args),
+    /// Shrinks a program that the optimizer gets wrong, and the play that shows it
+    Reduce(reduce::Args),
     /// Turns assembly into a .vbin file
     Assemble(convert::AssembleArgs),
     /// Turns a .vbin or .v32 file into assembly that gives the same words
@@ -55,6 +58,7 @@ impl Command {
             Command::Run(args) => run::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
+            Command::Reduce(args) => reduce::run(args),
             Command::Assemble(args) => convert::assemble(args),
             Command::Disassemble(args) => convert::disassemble(args),
             Command::Superopt(command) => command.run(),

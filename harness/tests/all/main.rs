@@ -1,0 +1,3 @@
+//! The integration tests of the harness, in one binary.
+
+mod fuzzing;
