@@ -1,4 +1,4 @@
-//! What the three targets for the optimizer share.
+//! What the targets for the optimizer share.
 
 use std::sync::{LazyLock, Mutex};
 

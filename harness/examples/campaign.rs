@@ -24,7 +24,7 @@ struct Args {
     #[arg(long, default_value_t = 0)]
     first: u64,
     /// Which options the programs get, in turn
-    #[arg(long, value_delimiter = ',', default_value = "level,mix,level,pass")]
+    #[arg(long, value_delimiter = ',', default_value = "level,mix,level,pass,level,mix,packed")]
     targets: Vec<Target>,
     /// The most statements in a program
     #[arg(long, default_value_t = Case::DEFAULT_SIZE, value_parser = clap::value_parser!(u32).range(1..=200))]

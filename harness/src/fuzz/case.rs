@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use v32_opt::asm::{self, Instr, Operand, Program};
-use v32_opt::{Exclusion, Level, Options, Pass, PassSet};
+use v32_opt::{Exclusion, Level, Options, Pass, PassSet, image};
 
 use super::{Failure, Oracle, Trap, Trial};
 use crate::generate::Shape;
@@ -21,6 +21,8 @@ pub enum Target {
     Level,
     /// A random set of passes, with exclusions and limits.
     Mix,
+    /// One of the levels, on the program's words without its labels.
+    Packed,
 }
 
 /// Bytes, read as a program and options for it.
@@ -46,9 +48,12 @@ impl Case<'_> {
             Target::Pass => {
                 Options { passes: PassSet::from_iter([choose(&mut header, Pass::ALL)]), ..Options::default() }
             }
-            Target::Level => Options::at(choose(&mut header, &[LEVELS.as_slice(), &[Level::O3; 2]].concat())),
+            Target::Level | Target::Packed => {
+                Options::at(choose(&mut header, &[LEVELS.as_slice(), &[Level::O3; 2]].concat()))
+            }
             Target::Mix => mixed_options(&mut header, &program),
         };
+        let program = if self.target == Target::Packed { image::from_words(&asm::assemble(&program)) } else { program };
         Trial::of_short_program(program, options, profiled)
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use arbitrary::Unstructured;
 use v32_emu::media::{Rom, RomDefinition, RomKind, Texture, parse_vbin, write_vbin};
 use v32_opt::asm::{self, Files, Program};
-use v32_opt::{Profile, Tally, rules};
+use v32_opt::{Options, Pass, Profile, Tally, image, ir, rules};
 
 use super::oracle::reread;
 use super::{Case, Target};
@@ -18,6 +18,8 @@ const ASSEMBLY: &str = "%define N 3\n%ifdef N\n_a:\n  mov R0, [R1+N] ; note\n%el
 const DEFINITION: &str = r#"<rom-definition version="1.0"><rom type="cartridge" title="a" version="1.0"/>
     <binary path="a.vbin"/><textures><texture path="a.vtex"/></textures><sounds><sound path="a.vsnd"/></sounds>
     </rom-definition>"#;
+const FUNCTION: &str = "function _f ( R1 arg1 ) -> ( R0 ) *1\nslot s0 4\nb0 ( v0 v1 )\n  v2 = ilt v0 10\n\
+    branch v2 -> b1 ( v0 ) *0.5 -> b1 ( v1 ) *0.5\nb1 ( v3 )\n  return v3\n";
 const TEXTURE: &[u8] = b"V32-VTEX\x01\0\0\0\x01\0\0\0rgba";
 const SOUND: &[u8] = b"V32-VSND\x01\0\0\0llrr";
 const WORDS: [u32; 3] = [0x0A00_0000, 0x2000_0002, 0];
@@ -28,7 +30,8 @@ struct Format {
     read: fn(&[u8]) -> bool,
 }
 
-const FORMATS: [Format; 8] = [
+const FORMATS: [Format; 9] = [
+    Format { sample: || FUNCTION.into(), read: read_function },
     Format { sample: || ASSEMBLY.into(), read: read_assembly },
     Format { sample: || write_vbin(&WORDS), read: read_binary },
     Format { sample: || Rom::pack(RomKind::Cartridge, &WORDS, &[TEXTURE], &[SOUND]), read: read_cartridge },
@@ -47,9 +50,26 @@ pub fn parsers(bytes: &[u8]) {
     read(&if mode % 4 == 0 { rest.to_vec() } else { edit(sample(), rest) });
 }
 
-/// A generated program prints, in both styles, as text that assembles to the same words.
+/// A generated program prints as text that assembles to the same words. So do those words when disassembled, and
+/// the bytes themselves taken as words.
 pub fn assembler(bytes: &[u8]) {
-    assert_prints(&Case { target: Target::Level, bytes, size: Case::DEFAULT_SIZE }.trial().program);
+    let program = Case { target: Target::Level, bytes, size: Case::DEFAULT_SIZE }.trial().program;
+    assert_prints(&program);
+    assert_disassembles(&asm::assemble(&program));
+    assert_disassembles(&bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect::<Vec<_>>());
+}
+
+/// The IR of a generated program, after any pass, prints as text that parses and prints the same.
+pub fn intermediate(bytes: &[u8]) {
+    let [pass, bytes @ ..] = bytes else { return };
+    let passes: Vec<Pass> = Pass::ALL.iter().copied().filter(|pass| !pass.is_peephole()).collect();
+    let trial = Case { target: Target::Level, bytes, size: Case::DEFAULT_SIZE }.trial();
+    let options = Options { print_after: Some(passes[usize::from(*pass) % passes.len()]), ..trial.options };
+    let dump = v32_opt::optimize(&trial.program, &options).dump.unwrap_or_default();
+    for text in dump.split_terminator("\n\n") {
+        let function = ir::parse(text).unwrap_or_else(|cause| panic!("{cause}\n{text}"));
+        assert_eq!(function.to_string().trim_end(), text.trim_end());
+    }
 }
 
 fn edit(mut file: Vec<u8>, edits: &[u8]) -> Vec<u8> {
@@ -74,6 +94,20 @@ fn assert_prints(program: &Program) {
     let words = reread(program).unwrap_or_else(|failure| panic!("{failure}\n{program}"));
     let traced = asm::parse(&program.print()).expect("the text with line numbers assembles");
     assert_eq!(asm::assemble(&traced), words, "{program}");
+}
+
+fn assert_disassembles(words: &[u32]) {
+    let text = image::disassemble(words);
+    let program = asm::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert_eq!(asm::assemble(&program), words, "{text}");
+}
+
+fn read_function(bytes: &[u8]) -> bool {
+    let check = |function: &ir::Function| {
+        let text = function.to_string();
+        assert_eq!(ir::parse(&text).map(|again| again.to_string()), Ok(text));
+    };
+    ir::parse(&String::from_utf8_lossy(bytes)).inspect(check).is_ok()
 }
 
 /// Keeps `%include` and `datafile` away from the disk.

@@ -17,7 +17,7 @@ use v32_opt::{Options, Pass};
 pub use delete::delete_runs;
 
 use crate::fuzz::{Failure, Oracle, Record, Trial};
-use crate::play::{self, Pads};
+use crate::play::Pads;
 
 /// Programs up to this long also try deleting every two related lines together.
 const PAIR_LIMIT: usize = 120;
@@ -108,7 +108,10 @@ impl<'a> Reducer<'a> {
                     step.pads = Pads::default();
                 }
             }
-            self.attempt(|trial| trial.plays[play].steps = play::first_frames(&released, u32::MAX))
+            self.attempt(|trial| {
+                trial.plays[play].steps = released;
+                trial.plays[play].set_frames(frames as u32);
+            })
         });
     }
 

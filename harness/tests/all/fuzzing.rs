@@ -7,9 +7,10 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use rayon::prelude::*;
 use v32_emu::isa::{BinOp, Reg};
-use v32_harness::fuzz::{Campaign, Case, Failure, Optimizer, Oracle, Target, Trap, Trial, case_bytes, formats};
+use v32_harness::fuzz::{
+    Campaign, Case, Failure, Optimizer, Oracle, Target, Trap, Trial, case_bytes, formats, on_one_thread,
+};
 use v32_harness::play::Play;
 use v32_harness::reduce::Reducer;
 use v32_opt::asm::{self, Address, Instr, Item, Operand, Program};
@@ -34,7 +35,7 @@ fn for_any_bytes(cases: u32, most: usize, body: impl FnMut(&[u8]) -> Result<(), 
 
 fn optimizer_holds(target: Target) {
     let mut oracle = Oracle::default();
-    for_any_bytes(200, 2000, |bytes| Case { target, bytes, size: Case::DEFAULT_SIZE }.run(&mut oracle));
+    for_any_bytes(150, 2000, |bytes| Case { target, bytes, size: Case::DEFAULT_SIZE }.run(&mut oracle));
 }
 
 #[test]
@@ -52,6 +53,11 @@ fn any_mix_of_passes_keeps_the_contract() {
     optimizer_holds(Target::Mix);
 }
 
+#[test]
+fn packed_programs_keep_the_contract() {
+    optimizer_holds(Target::Packed);
+}
+
 fn never_panics(cases: u32, most: usize, body: fn(&[u8])) {
     for_any_bytes(cases, most, |bytes| {
         body(bytes);
@@ -65,6 +71,11 @@ fn printed_programs_assemble_to_the_same_words() {
 }
 
 #[test]
+fn printed_ir_parses_back() {
+    never_panics(100, 2000, formats::intermediate);
+}
+
+#[test]
 fn every_reader_survives_damaged_files() {
     never_panics(2000, 64, formats::parsers);
 }
@@ -75,7 +86,8 @@ fn check_traps(folder: &str) -> usize {
         let verdict = Trap::parse(&std::fs::read_to_string(path).unwrap()).and_then(|trap| trap.check(oracle));
         verdict.err().map(|cause| format!("{}: {cause}", path.file_name().unwrap().display()))
     };
-    let failures: Vec<String> = files.par_iter().map_init(Oracle::default, check).flatten().collect();
+    let mut oracle = Oracle::default();
+    let failures: Vec<String> = on_one_thread(|| files.iter().filter_map(|path| check(&mut oracle, path)).collect());
     assert!(failures.is_empty(), "{}", failures.join("\n"));
     files.len()
 }

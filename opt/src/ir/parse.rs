@@ -20,6 +20,9 @@ pub fn parse(text: &str) -> Result<Function, String> {
             return Err(format!("line {}: cannot read `{}`", number + 1, line.trim()));
         }
     }
+    if parser.f.name.is_empty() {
+        return Err("the text has no `function` line".into());
+    }
     verify(&parser.f).map(|()| parser.f)
 }
 
