@@ -3,9 +3,13 @@
 //! Reachability follows jumps and calls, and takes code whose address is used as a value to be entered. It guides
 //! the player and is the whole that a share is a share of; nothing's correctness rests on it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
-use v32_emu::isa::CARTRIDGE_BASE;
+use v32_emu::isa::{CARTRIDGE_BASE, RAM_WORDS};
 use v32_opt::asm::{Address, Data, Instr, Item, Label, Operand, Program};
+
+const STRUCT_WORDS: u32 = 12;
 
 /// An instruction's place in a [`Code`].
 pub type Index = u32;
@@ -17,7 +21,8 @@ pub struct Code {
     starts: Vec<u32>,
     /// The entry, and the targets of `pointer` directives.
     roots: Vec<Index>,
-    /// The RAM addresses that some instruction stores to by number: the scalar globals, mostly.
+    /// The RAM addresses that are likely to hold the game's state, in order: those that are stored to by number, and
+    /// the first few from each number that may be a struct's address.
     pub variables: Vec<u32>,
 }
 
@@ -71,12 +76,15 @@ impl Code {
         let roots = code.at(0).into_iter().chain(pointers.filter_map(labelled)).collect();
         (code.instrs, code.roots) = (instrs.iter().map(node).collect(), roots);
 
-        code.variables.extend(instrs.iter().filter_map(|(_, instr)| match *instr {
-            Instr::Store(Address::Absolute(address), _) if address < v32_emu::isa::RAM_WORDS => Some(address),
+        let spans = instrs.iter().filter_map(|(_, instr)| match *instr {
+            Instr::Store(Address::Absolute(address), _) => Some((address, 1)),
+            Instr::Mov(_, Operand::Imm(address)) => Some((address, STRUCT_WORDS)),
             _ => None,
-        }));
-        code.variables.sort_unstable();
-        code.variables.dedup();
+        });
+        for (start, words) in spans.filter(|&(start, _)| start < RAM_WORDS).collect::<BTreeSet<_>>() {
+            let unlisted = code.variables.last().map_or(0, |last| last + 1);
+            code.variables.extend(start.max(unlisted)..RAM_WORDS.min(start + words));
+        }
         code
     }
 

@@ -6,13 +6,15 @@
 use rand::Rng;
 use v32_emu::Snapshot;
 
-use super::knowledge::{Knowledge, News};
+use super::knowledge::{Knowledge, News, Value};
 use super::trial::Stage;
 use crate::coverage::Index;
 use crate::play::{Conditions, Step};
 
 /// For all snapshots, counted as if they shared no page.
 const MAX_BYTES: usize = 1 << 30;
+/// In cycles.
+const SHORTEST_TRIAL: u64 = 250_000;
 /// A moment remembers this many of its branches: those tried least.
 const MAX_BRANCHES: usize = 32;
 
@@ -33,8 +35,8 @@ pub struct Moment {
     pub play: Option<usize>,
     /// Whether it is on the way to new code, or part of a required play.
     pub is_kept: bool,
-    /// Those that have a new value here.
-    pub variables: Vec<u32>,
+    /// Those first seen here.
+    pub values: Vec<Value>,
     branches: Vec<Index>,
     frame_cost: u64,
     ended: bool,
@@ -42,6 +44,13 @@ pub struct Moment {
     /// How much it promised when it was last considered.
     score: f32,
     snapshot: Option<Snapshot>,
+}
+
+impl Moment {
+    /// The cycles to try from here: more where short trials have been made already.
+    pub fn trial_cost(&self, rng: &mut impl Rng) -> u64 {
+        (SHORTEST_TRIAL << rng.random_range(0..5)) * u64::from(1 + self.visits.min(7))
+    }
 }
 
 #[derive(Default)]
@@ -84,7 +93,7 @@ impl Archive {
             steps,
             play,
             is_kept: false,
-            variables: news.variables,
+            values: news.values,
             branches,
             frame_cost,
             ended,
@@ -112,8 +121,8 @@ impl Archive {
     pub fn choose(&mut self, knowledge: &Knowledge, count: usize, rng: &mut impl Rng) -> Vec<MomentId> {
         let mut ranked = Vec::new();
         for (id, moment) in self.moments.iter_mut().enumerate() {
-            let promise = if moment.ended { 0.0 } else { knowledge.promise(&moment.branches, &moment.variables) };
-            moment.score = promise / (1 + moment.visits) as f32 / ((moment.frame_cost + 10_000) as f32).sqrt();
+            let promise = if moment.ended { 0.0 } else { knowledge.promise(&moment.branches, &moment.values) };
+            moment.score = promise / (1 + moment.visits).pow(2) as f32 / ((moment.frame_cost + 10_000) as f32).sqrt();
             if moment.score > 0.0 {
                 ranked.push((moment.score / (1.0 - rng.random::<f32>()).sqrt(), MomentId(id)));
             }

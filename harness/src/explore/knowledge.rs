@@ -15,6 +15,10 @@ use crate::coverage::{Code, Coverage, Index};
 const MAX_PRIZE: u32 = 400;
 /// A variable with more classes of value than this is noise.
 const MAX_CLASSES: u32 = 600;
+/// What remains of a variable's record with each further trial.
+const FADE: f32 = 0.95;
+/// A moment remembers this many of its new values.
+const MAX_VALUES: usize = 16;
 
 /// The ways in which an instruction has gone on. Only a branch has two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,12 +66,15 @@ pub struct News {
     pub instructions: u32,
     /// Whether an instruction or the side of a branch was new.
     pub has_code: bool,
-    pub variables: Vec<u32>,
+    /// The few that are likeliest to matter.
+    pub values: Vec<Value>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Variable {
     classes: u32,
+    lowest: i32,
+    highest: i32,
     /// The new instructions of the trials from its values, and their number. Both fade.
     found: f32,
     trials: f32,
@@ -143,10 +150,18 @@ impl<'a> Knowledge<'a> {
         for &value in &stage.values {
             if self.is_new(value) {
                 self.values.insert(value);
-                self.variables[value.variable as usize].classes += 1;
-                news.variables.push(value.variable);
+                let Variable { classes, lowest, highest, .. } = &mut self.variables[value.variable as usize];
+                (*lowest, *highest) = match *classes {
+                    0 => (value.class, value.class),
+                    _ => (value.class.min(*lowest), value.class.max(*highest)),
+                };
+                *classes += 1;
+                news.values.push(value);
             }
         }
+        news.values.sort_by(|&a, &b| self.promise_of(b).total_cmp(&self.promise_of(a)));
+        news.values.truncate(MAX_VALUES);
+        news.values.shrink_to_fit();
         news
     }
 
@@ -154,11 +169,11 @@ impl<'a> Knowledge<'a> {
         branches.iter().for_each(|&index| self.branches[index as usize].tries += 1);
     }
 
-    /// Notes that a trial from a new value of each of `variables` found so many instructions.
-    pub fn credit(&mut self, variables: &[u32], instructions: u32) {
-        for &variable in variables {
+    /// Notes that a trial from where `values` were new found so many instructions.
+    pub fn credit(&mut self, values: &[Value], instructions: u32) {
+        for &Value { variable, .. } in values {
             let Variable { found, trials, .. } = &mut self.variables[variable as usize];
-            (*found, *trials) = (0.98 * *found + instructions as f32, 0.98 * *trials + 1.0);
+            (*found, *trials) = (FADE * *found + instructions as f32, FADE * *trials + 1.0);
         }
     }
 
@@ -187,16 +202,20 @@ impl<'a> Knowledge<'a> {
         self.branches[branch as usize].tries
     }
 
-    /// The new instructions to expect of a trial from where `branches` run and `variables` have new values.
-    pub fn promise(&self, branches: &[Index], variables: &[u32]) -> f32 {
+    /// The new instructions to expect of a trial from where `branches` run and `values` were new.
+    pub fn promise(&self, branches: &[Index], values: &[Value]) -> f32 {
         let of_branch = |&index: &Index| {
             let Branch { prize, tries } = self.branches[index as usize];
             if self.is_exhausted(index) { 0.0 } else { 0.25 * prize as f32 / (tries + 2) as f32 }
         };
-        let of_variable = |&variable: &u32| {
-            let Variable { found, trials, classes } = self.variables[variable as usize];
-            (found + 20.0 / (classes as f32).sqrt()) / (trials + 2.0)
-        };
-        branches.iter().map(of_branch).sum::<f32>() + variables.iter().map(of_variable).fold(0.0, f32::max)
+        branches.iter().map(of_branch).sum::<f32>()
+            + values.iter().map(|&value| self.promise_of(value)).fold(0.0, f32::max)
+    }
+
+    /// A record, such as the furthest that the player has walked, is worth more than a value between others.
+    fn promise_of(&self, Value { variable, class }: Value) -> f32 {
+        let Variable { found, trials, classes, lowest, highest } = self.variables[variable as usize];
+        let hope = if class == lowest || class == highest { 10.0 } else { 10.0 / (classes as f32).sqrt() };
+        (found + hope) / (trials + 2.0)
     }
 }

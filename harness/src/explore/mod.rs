@@ -32,15 +32,17 @@ use trial::{Length, Scout, Trial};
 const ROUND: usize = 24;
 /// One trial in so many switches on afresh, under other conditions.
 const FRESH_START: u32 = 100;
-/// The frames that a trial lasts if it finds no new code.
-const LENGTHS: [u32; 12] = [24, 24, 32, 32, 48, 48, 64, 64, 96, 128, 256, 640];
 
 const CYCLES_PER_INSTRUCTION: u64 = 1_000_000;
-const MAX_BUDGET: u64 = 60_000_000_000;
+const USUAL_INSTRUCTIONS: u64 = 6000;
+const MAX_BUDGET: u64 = 30_000_000_000;
 
 /// The cycles that are spent on a program unless the user says otherwise.
 pub fn default_budget(code: &Code) -> u64 {
-    (code.coverage(std::iter::empty()).reachable as u64 * CYCLES_PER_INSTRUCTION).min(MAX_BUDGET)
+    let instructions = code.coverage(std::iter::empty()).reachable as u64;
+    // Past the size of a usual game, more code is mostly more games or levels, each as easy to enter as the first.
+    let usual = instructions.min(USUAL_INSTRUCTIONS);
+    (usual * CYCLES_PER_INSTRUCTION + (instructions - usual) * CYCLES_PER_INSTRUCTION / 12).min(MAX_BUDGET)
 }
 
 /// The first `required` plays of `known`, and exploration that reaches more: some from the rest of `known`, and some
@@ -67,12 +69,11 @@ pub fn explore(
                 chosen.insert(slot, player.archive.add_root(Hands::new(rng.random(), 0).conditions()));
             }
         }
-        let mut plan =
-            |&from: &MomentId| (from, rng.random(), LENGTHS[rng.random_range(0..LENGTHS.len() as u32) as usize]);
-        let mut plans: Vec<(MomentId, u64, u32)> = chosen.iter().map(&mut plan).collect();
+        let mut plan = |&from: &MomentId| (from, rng.random(), player.archive[from].trial_cost(&mut rng));
+        let mut plans: Vec<(MomentId, u64, u64)> = chosen.iter().map(&mut plan).collect();
         // The longest go first, so that no thread is left with one at the end.
         plans.sort_by_key(|plan| std::cmp::Reverse(plan.2));
-        let attempt = |&(from, seed, frames)| scouts.with(|scout| player.attempt(game, scout, from, seed, frames));
+        let attempt = |&(from, seed, cost)| scouts.with(|scout| player.attempt(game, scout, from, seed, cost));
         let mut trials: Vec<_> =
             plans.iter().enumerate().par_bridge().map(|(order, plan)| (order, attempt(plan))).collect();
         trials.sort_by_key(|(order, _)| *order);
@@ -124,7 +125,7 @@ impl<'a> Player<'a> {
     }
 
     /// Goes back to a moment and plays on from it. Returns the state at that moment too.
-    fn attempt(&self, game: &Game, scout: &mut Scout, from: MomentId, seed: u64, frames: u32) -> (Snapshot, Trial) {
+    fn attempt(&self, game: &Game, scout: &mut Scout, from: MomentId, seed: u64, cost: u64) -> (Snapshot, Trial) {
         let (base, way) = self.archive.way_to(from);
         match base {
             Ok(snapshot) => scout.console.restore(snapshot),
@@ -135,10 +136,9 @@ impl<'a> Player<'a> {
         let start = scout.console.snapshot();
 
         let mut hands = Hands::new(seed, self.archive[from].conditions.pads);
-        let first = hands.experiment(frames);
-        let steps = first.into_iter().chain(std::iter::repeat_with(|| hands.experiment(64)).flatten());
+        let steps = std::iter::repeat_with(|| hands.experiment()).flatten();
         let inputs = steps.flat_map(|step| std::iter::repeat_n(step.pads, step.frames as usize));
-        let mut trial = scout.run(&self.knowledge, inputs, Length::AtLeast(frames));
+        let mut trial = scout.run(&self.knowledge, inputs, Length::AtLeast(cost));
         trial.cost += detour;
         (start, trial)
     }
@@ -153,12 +153,12 @@ impl<'a> Player<'a> {
             stage.steps.drain(..).for_each(|step| play::append(&mut steps, step));
             let news = self.knowledge.learn(&stage);
             found += news.instructions;
-            if news.has_code || !news.variables.is_empty() || (play.is_some() && number == stages) {
+            if news.has_code || !news.values.is_empty() || (play.is_some() && number == stages) {
                 last = self.archive.add(last, std::mem::take(&mut steps), stage, news, play, &self.knowledge);
             }
         }
         if play.is_none() {
-            self.knowledge.credit(&self.archive[from].variables, found);
+            self.knowledge.credit(&self.archive[from].values, found);
         }
         last
     }

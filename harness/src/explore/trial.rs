@@ -1,5 +1,7 @@
 //! One run from a moment of the archive, watched for anything new.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 use v32_emu::{Console, Frame, Snapshot};
 
@@ -14,7 +16,7 @@ const SLICE: u32 = 8;
 const PATIENCE: u32 = 32;
 /// A trial gives up after this many frames with neither a WAIT nor new code.
 const HUNG: u32 = 32;
-const MAX_FRAMES: u32 = 4000;
+const FRAMES: RangeInclusive<u32> = 16..=4000;
 /// The snapshots that one trial holds at most, in bytes.
 const MAX_BYTES: usize = 16 << 20;
 /// The devices' work in each frame, as a number of cycles that take as long.
@@ -29,8 +31,8 @@ pub fn cost(frame: Frame) -> u64 {
 pub enum Length {
     /// All of a known play.
     Whole(Kind),
-    /// So many frames, unless the game ends or hangs.
-    AtLeast(u32),
+    /// Until it has cost this much, unless the game ends or hangs.
+    AtLeast(u64),
 }
 
 #[derive(Default)]
@@ -103,8 +105,10 @@ impl<'a> Scout<'a> {
                 trial.stages.push(std::mem::take(&mut stage));
             }
             if let Length::AtLeast(least) = length {
-                let wanted = least.max(last_news.map_or(0, |news| news + PATIENCE)).min(MAX_FRAMES);
-                if ended || frames >= wanted || frames >= last_wait.max(last_news.unwrap_or(0)) + HUNG {
+                let is_done =
+                    trial.cost >= least && frames >= last_news.map_or(*FRAMES.start(), |news| news + PATIENCE);
+                if ended || is_done || frames >= *FRAMES.end() || frames >= last_wait.max(last_news.unwrap_or(0)) + HUNG
+                {
                     break;
                 }
             }
