@@ -18,8 +18,8 @@ const SHORTEST_TRIAL: u64 = 250_000;
 /// A moment remembers this many of its branches: those tried least.
 const MAX_BRANCHES: usize = 32;
 
-pub fn bytes(_snapshot: &Snapshot) -> usize {
-    256 << 10
+fn bytes(snapshot: &Snapshot) -> usize {
+    snapshot.machine.bytes()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -33,16 +33,16 @@ const ROUND: usize = 24;
 /// One trial in so many switches on afresh, under other conditions.
 const FRESH_START: u32 = 100;
 
-const CYCLES_PER_INSTRUCTION: u64 = 1_000_000;
+const CYCLES_PER_INSTRUCTION: u64 = 2_500_000;
 const USUAL_INSTRUCTIONS: u64 = 6000;
-const MAX_BUDGET: u64 = 30_000_000_000;
+const MAX_BUDGET: u64 = 50_000_000_000;
 
 /// The cycles that are spent on a program unless the user says otherwise.
 pub fn default_budget(code: &Code) -> u64 {
     let instructions = code.coverage(std::iter::empty()).reachable as u64;
     // Past the size of a usual game, more code is mostly more games or levels, each as easy to enter as the first.
     let usual = instructions.min(USUAL_INSTRUCTIONS);
-    (usual * CYCLES_PER_INSTRUCTION + (instructions - usual) * CYCLES_PER_INSTRUCTION / 12).min(MAX_BUDGET)
+    (usual * CYCLES_PER_INSTRUCTION + (instructions - usual) * CYCLES_PER_INSTRUCTION / 20).min(MAX_BUDGET)
 }
 
 /// The first `required` plays of `known`, and exploration that reaches more: some from the rest of `known`, and some

@@ -100,7 +100,7 @@ impl<'a> Scout<'a> {
                 // Earlier exploration may be thousands of plays, so its moments are found again when they are wanted.
                 if bytes < MAX_BYTES && length != Length::Whole(Kind::Exploration) {
                     let snapshot = stage.snapshot.insert(self.console.snapshot());
-                    bytes += super::archive::bytes(snapshot);
+                    bytes += snapshot.machine.bytes();
                 }
                 trial.stages.push(std::mem::take(&mut stage));
             }
