@@ -66,6 +66,7 @@ passes! {
     RegisterArguments "register-arguments" [O3 Os] "Passes arguments and results in the registers that suit the callee"
     StaticFrames "static-frames" [O3] "Gives the frame of a function that is not recursive a fixed address"
     TailCalls "tail-calls" [O3 Os] "Turns a call followed by a return into a jump"
+    Switch "switch" [O3 Os] "Orders a chain of cases by likelihood, or jumps through a table"
     LoopRotate "loop-rotate" [O3 Os] "Moves a loop's test to its bottom"
     LoopInvariants "loop-invariants" [O3 Os] "Computes before a loop what does not change in it"
     LoopStrings "loop-strings" [O3 Os] "Turns a loop that fills or copies into SETS or MOVS"

@@ -15,7 +15,7 @@ use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, Treatment, 
 /// The part of all cycles that doubling the code must save. An estimate spreads the weight over more code than a
 /// profile does, so it has to be stricter to stay as small.
 const PRICE_WITH_PROFILE: f64 = 0.02;
-const PRICE_WITH_ESTIMATE: f64 = 0.005;
+const PRICE_WITH_ESTIMATE: f64 = 0.025;
 
 /// What ties a program to words that are not among its statements.
 #[derive(Default)]

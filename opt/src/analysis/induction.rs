@@ -11,13 +11,16 @@ use super::{Interval, Ranges};
 use crate::ir::{Block, Cfg, EdgeId, Function, Loop, Loops, Op, Source, Value};
 
 /// Sums with more terms, and increments with more steps, are not followed.
-const MAX_TERMS: usize = 4;
+const MAX_TERMS: usize = 6;
 const MAX_STEPS: usize = 64;
 
-/// A constant plus multiples of values.
+/// A value, or the product of two.
+type Term = (Value, Option<Value>);
+
+/// A constant plus multiples of terms.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sum {
-    pub terms: SmallVec<[(Value, i32); 2]>,
+    pub terms: SmallVec<[(Term, i32); 2]>,
     pub constant: i32,
 }
 
@@ -28,7 +31,11 @@ impl Sum {
 
     pub fn of(f: &Function, value: Value) -> Sum {
         let (base, constant) = f.split_offset(value);
-        f.as_const(value).map_or_else(|| Sum { terms: [(base, 1)].into_iter().collect(), constant }, Sum::constant)
+        f.as_const(value).map_or_else(|| Sum::offset(base, constant), Sum::constant)
+    }
+
+    pub fn offset(value: Value, constant: i32) -> Sum {
+        Sum { terms: [((value, None), 1)].into_iter().collect(), constant }
     }
 
     pub fn as_constant(&self) -> Option<i32> {
@@ -51,8 +58,15 @@ impl Sum {
     }
 
     fn times(&self, other: &Sum) -> Option<Sum> {
-        let scaled = |factor: Option<i32>, sum: &Sum| Some(Sum::default().plus(factor?, sum));
-        scaled(self.as_constant(), other).or_else(|| scaled(other.as_constant(), self))
+        let variable = Sum { constant: 0, ..self.clone() };
+        let mut product = Sum::default().plus(self.constant, other).plus(other.constant, &variable);
+        for (&(first, a), &(second, b)) in self.terms.iter().flat_map(|term| other.terms.iter().map(move |t| (term, t)))
+        {
+            first.1.or(second.1).is_none().then_some(())?;
+            let term = (first.0.min(second.0), Some(first.0.max(second.0)));
+            product = product.plus(a, &Sum { terms: [(term, b)].into_iter().collect(), constant: 0 });
+        }
+        Some(product)
     }
 
     /// Computes the sum at the end of `block`.
@@ -61,7 +75,8 @@ impl Sum {
         let mut terms = self.terms.clone();
         terms.sort_by_key(|term| term.1 < 0);
         let mut total = None;
-        for (mut value, times) in terms {
+        for ((first, second), times) in terms {
+            let mut value = second.map_or(first, |second| binary(f, BinOp::Imul, first, second));
             let subtract = times < 0 && total.is_some();
             let times = if subtract { times.wrapping_neg() } else { times };
             if times != 1 {

@@ -97,6 +97,7 @@ impl<'a> Memory<'a> {
         let mut regions = Regions::new();
         match (op, writes) {
             (Op::Load { .. }, false) | (Op::Store { .. }, true) => regions.push(self.accessed(f, inst, block)),
+            (Op::Wait, _) => regions.push(Region::Ram(Interval::new(0, STACK_FLOOR - 1))),
             (Op::Movs, false) => regions.push(string(1)),
             (Op::Movs | Op::Sets, true) => regions.push(string(2)),
             (Op::Cmps, false) => regions.extend([string(1), string(2)]),

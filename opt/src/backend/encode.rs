@@ -102,6 +102,10 @@ pub fn encode(
             (ExitKind::Branch, Some(&(Location::Reg(cond), _))) => {
                 End::Branch { cond, nonzero: target(0), zero: target(1) }
             }
+            (ExitKind::Table, Some(&(Location::Reg(address), _))) => {
+                lines.push(at_exit(Instr::Jmp(Operand::Reg(address))));
+                End::Table { number: block.index(), targets: (0..exit.edges.len()).map(target).collect() }
+            }
             (ExitKind::Return, _) => {
                 lines.extend(frame.epilogue().map(at_exit));
                 End::Stop
@@ -124,7 +128,7 @@ pub fn jump_to_tails(blocks: &mut [MachineBlock], permit: Permit) {
     let only_returns = |block: &MachineBlock| matches!(block.lines[..], [Line::Instr(Instr::Ret, _)]);
     let returning: Vec<bool> = blocks.iter().map(only_returns).collect();
     for block in blocks {
-        let (call, source) = match (&block.lines[..], block.end) {
+        let (call, source) = match (&block.lines[..], &block.end) {
             ([.., Line::Instr(call, source), Line::Instr(Instr::Ret, _)], _) => (*call, *source),
             ([.., Line::Instr(call, source)], End::Jump(next)) if returning[next.block] => (*call, *source),
             _ => continue,
@@ -147,6 +151,11 @@ impl Encoder<'_> {
             let mut volatile = false;
             if let Step::Run { inst, .. } | Step::Call { inst, .. } = *step {
                 (source, volatile) = (self.f[inst].source, self.f[inst].op.is_volatile());
+            }
+            if let Step::Make { to, leaf } = *step
+                && let Op::Cases(block) = self.f[leaf].op
+            {
+                return Line::TableAddress { to, number: block.index(), source };
             }
             if volatile { Line::Volatile(self.instr(step), source) } else { Line::Instr(self.instr(step), source) }
         };

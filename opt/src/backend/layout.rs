@@ -4,6 +4,8 @@
 //! along the edges whose JMP would run most often (Pettis and Hansen), and a hot JMP that is left is replaced by a
 //! copy of its target where that is worth the words.
 
+use std::collections::BTreeMap;
+
 use v32_emu::isa::Reg;
 
 use crate::Permit;
@@ -21,6 +23,12 @@ pub enum Line {
     Instr(Instr, Source),
     /// A load or store that must stay.
     Volatile(Instr, Source),
+    /// Loads the address of a jump table.
+    TableAddress {
+        to: Reg,
+        number: usize,
+        source: Source,
+    },
     /// The start of the block with this number.
     Label(usize),
     Jump(usize, Source),
@@ -38,13 +46,25 @@ pub struct Target {
     pub weight: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A function's lines, and for each of its jump tables its number and blocks.
+#[derive(Clone, Default)]
+pub struct Listing {
+    pub lines: Vec<Line>,
+    pub tables: BTreeMap<usize, Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
 pub enum End {
     Jump(Target),
     Branch {
         cond: Reg,
         nonzero: Target,
         zero: Target,
+    },
+    /// Its last instruction jumps through the table with this number.
+    Table {
+        number: usize,
+        targets: Vec<Target>,
     },
     /// Its last instruction does not fall through.
     Stop,
@@ -64,18 +84,19 @@ impl End {
         match self {
             End::Jump(target) => vec![target],
             End::Branch { nonzero, zero, .. } => vec![nonzero, zero],
+            End::Table { targets, .. } => targets.iter_mut().collect(),
             End::Stop => Vec::new(),
         }
     }
 
     /// The part of the block's runs that take a JMP if no target follows it.
-    fn jump_share(self) -> f64 {
+    fn jump_share(&self) -> f64 {
         match self {
             End::Jump(_) => 1.0,
             End::Branch { nonzero, zero, .. } => {
                 nonzero.weight.min(zero.weight) / (nonzero.weight + zero.weight).max(f64::MIN_POSITIVE)
             }
-            End::Stop => 0.0,
+            End::Table { .. } | End::Stop => 0.0,
         }
     }
 }
@@ -89,7 +110,7 @@ impl MachineBlock {
 }
 
 /// The first block is the entry.
-pub fn lay_out(mut blocks: Vec<MachineBlock>, price: Price, permit: Option<Permit>) -> Vec<Line> {
+pub fn lay_out(mut blocks: Vec<MachineBlock>, price: Price, permit: Option<Permit>) -> Listing {
     skip_empty(&mut blocks);
     let Some(permit) = permit.filter(|permit| permit.fire()) else {
         let order = reachable(&mut blocks);
@@ -172,7 +193,7 @@ fn copy_targets(blocks: &mut [MachineBlock], order: &[usize], price: Price, perm
         let (saved, end_words) = match copy.end {
             End::Jump(_) => (if falls { 0.5 } else { 1.0 }, 2),
             End::Branch { .. } => (1.0 - copy.end.jump_share(), 4),
-            End::Stop => (1.0, 0),
+            End::Table { .. } | End::Stop => (1.0, 0),
         };
         let words = copy.words() + end_words;
         if words <= MAX_COPY_WORDS && price.affords(weight * saved, f64::from(words) - 2.0) && permit.fire() {
@@ -188,8 +209,8 @@ fn copy_targets(blocks: &mut [MachineBlock], order: &[usize], price: Price, perm
     changed
 }
 
-fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Vec<Line> {
-    let mut lines = Vec::new();
+fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Listing {
+    let Listing { mut lines, mut tables } = Listing::default();
     for (position, &index) in order.iter().enumerate() {
         let (block, next) = (&blocks[index], order.get(position + 1).copied());
         lines.push(Line::Label(index));
@@ -202,9 +223,13 @@ fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Vec<Line> {
                 lines.push(Line::Branch { when, cond, to: taken.block, source: block.source });
                 otherwise.block
             }
+            End::Table { number, ref targets } => {
+                tables.insert(number, targets.iter().map(|target| target.block).collect());
+                continue;
+            }
             End::Stop => continue,
         };
         lines.extend((next != Some(otherwise)).then_some(Line::Jump(otherwise, block.source)));
     }
-    lines
+    Listing { lines, tables }
 }

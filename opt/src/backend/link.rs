@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use v32_emu::isa::Reg;
 
 use super::Compiled;
-use super::layout::Line;
+use super::layout::{Line, Listing};
 use crate::asm::{Data, Instr, Item, Label, Labels, Operand, Origin, Program, Statement};
 use crate::flow::{Code, Flow};
 use crate::ir::{Body, Func, Module, Source};
@@ -34,7 +34,15 @@ pub fn link(
             body.statements.iter().for_each(|&position| kept[position] = true);
         }
     }
-    let mut linker = Linker { input, module, entries: &entries, labels, output: Vec::new(), optional: Vec::new() };
+    let mut linker = Linker {
+        input,
+        module,
+        entries: &entries,
+        labels,
+        output: Vec::new(),
+        tables: Vec::new(),
+        optional: Vec::new(),
+    };
     if let Some(top) = compiled.stack_top {
         let start = Statement::new(Item::Instr(Instr::Mov(Reg::SP, Operand::Imm(top))), input[code.start()].origin);
         linker.output.push(Statement { comment: Some(" the words above hold the static frames".into()), ..start });
@@ -56,6 +64,7 @@ pub fn link(
             }
         }
     }
+    linker.output.append(&mut linker.tables);
     linker.drop_unused_labels();
     let Program { files, constants, warnings, .. } = code.program;
     let (files, constants, warnings) = (files.clone(), constants.clone(), warnings.clone());
@@ -69,16 +78,19 @@ struct Linker<'a> {
     entries: &'a [(usize, Func)],
     labels: Labels,
     output: Vec<Statement>,
+    /// Jump tables, which go last.
+    tables: Vec<Statement>,
     /// The labels of code that is gone, by their index in the output. Dead code that stays may still name them.
     optional: Vec<usize>,
 }
 
 impl Linker<'_> {
-    fn function(&mut self, func: Func, lines: &[Line]) {
+    fn function(&mut self, func: Func, Listing { lines, tables }: &Listing) {
         let name = &self.module.routines[func].name;
         let stem = if name.starts_with('_') { name.to_string() } else { format!("_{name}") };
         let targets: FxHashSet<usize> = (lines.iter())
             .filter_map(|line| if let Line::Jump(to, _) | Line::Branch { to, .. } = line { Some(*to) } else { None })
+            .chain(tables.values().flatten().copied())
             .collect();
         let mut labels = FxHashMap::default();
         for line in lines {
@@ -87,6 +99,13 @@ impl Linker<'_> {
             {
                 labels.insert(*block, self.labels.fresh(&format!("{stem}_{}", labels.len() + 1)));
             }
+        }
+        let mut table_labels = FxHashMap::default();
+        for (number, blocks) in tables {
+            let label = *table_labels.entry(number).or_insert(self.labels.fresh(&format!("{stem}_cases")));
+            let items =
+                [Item::Label(label), Item::Data(Data::Pointers(blocks.iter().map(|block| labels[block]).collect()))];
+            self.tables.extend(items.map(|item| Statement::new(item, Origin::default())));
         }
         let mut owner = func;
         for &line in lines {
@@ -97,6 +116,9 @@ impl Linker<'_> {
                     continue;
                 }
                 Line::Instr(instr, source) | Line::Volatile(instr, source) => (instr, source),
+                Line::TableAddress { to, number, source } => {
+                    (Instr::Mov(to, Operand::Label(table_labels[&number])), source)
+                }
                 Line::Jump(to, source) => (Instr::Jmp(Operand::Label(labels[&to])), source),
                 Line::Branch { when, cond, to, source } => {
                     (Instr::Branch { when, cond, target: Operand::Label(labels[&to]) }, source)

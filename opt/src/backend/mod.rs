@@ -20,7 +20,7 @@ mod steps;
 
 use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
-use v32_emu::isa::{Reg, RegSet};
+use v32_emu::isa::{BinOp, Reg, RegSet};
 
 pub use convention::{Abi, Abis};
 pub use link::link;
@@ -30,7 +30,7 @@ use crate::ir::{Body, Callee, Edge, Exit, ExitKind, Func, Function, Loops, Modul
 use crate::passes::Driver;
 use crate::{Pass, Place};
 use encode::FrameLayout;
-use layout::Line;
+use layout::Listing;
 
 /// Static frames lie below this address, where the standard BIOS leaves SP, and the stack starts below them.
 const STATIC_TOP: u32 = 0x3F_FFF0;
@@ -39,7 +39,7 @@ const STATIC_LIMIT: u32 = 0x1_0000;
 
 pub struct Compiled {
     pub abis: Abis,
-    code: SecondaryMap<Func, Vec<Line>>,
+    code: SecondaryMap<Func, Listing>,
     /// Where SP must start, if there are static frames.
     stack_top: Option<u32>,
 }
@@ -114,7 +114,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Returns the function's convention, its code and the static words that it uses.
-    fn compile(self, f: &Function, fixed: Option<&Abi>) -> (Abi, Vec<Line>, u32) {
+    fn compile(self, f: &Function, fixed: Option<&Abi>) -> (Abi, Listing, u32) {
         let gate = self.driver.gate;
         let mut f = f.compacted();
         let permit = |pass| gate.permit(pass, &f.name);
@@ -131,6 +131,7 @@ impl Job<'_> {
         self.driver.prepare(&mut f);
         merge_returns(&mut f);
         let (cfg, loops) = Loops::with_preheaders(&mut f);
+        look_up_tables(&mut f);
         let registers = if keeps_chain { RegSet::GENERAL.without(Reg::BP) } else { RegSet::GENERAL };
         let lifetimes = lifetimes::Lifetimes::new(&f, &cfg, self.abis);
         let allocation = allocate::allocate(&f, &cfg, &loops, &lifetimes, fixed, registers);
@@ -188,4 +189,17 @@ fn merge_returns(f: &mut Function) {
             Exit::jump(Edge { to: last, args: std::mem::take(&mut exit.args), weight: cfg.weight(block) }, exit.source);
     }
     f.tidy();
+}
+
+/// Makes the argument of each table exit the address to jump to.
+fn look_up_tables(f: &mut Function) {
+    for block in f.blocks.keys().filter(|&block| f[block].exit.kind == ExitKind::Table).collect::<Vec<_>>() {
+        let ((index, offset), source) = (f.split_offset(f[block].exit.args[0]), f[block].exit.source);
+        let (sum, table) = (f[block].exit.args[0], f.leaf(Op::Cases(block)));
+        if index != sum && f[block].insts.last() == Some(&sum) && f.use_counts()[sum] == 1 {
+            f[block].insts.pop();
+        }
+        let entry = f.append(block, Op::Binary(BinOp::Iadd), &[table, index], source);
+        f[block].exit.args[0] = f.append(block, Op::load(offset), &[entry], source);
+    }
 }

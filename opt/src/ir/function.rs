@@ -314,18 +314,24 @@ impl Function {
         self.blocks.values_mut().for_each(|data| data.exit.scale(factor));
     }
 
+    /// An estimate of the words that the instruction will assemble to.
+    pub fn inst_words(&self, inst: Value) -> u32 {
+        let node = &self[inst];
+        let leaf = |index: usize| u32::from(self[node.args[index]].op.is_leaf());
+        match node.op {
+            Op::Result(_) | Op::Alias | Op::Get(_) | Op::Set(_) => 0,
+            Op::Wait | Op::In(_) | Op::Unary(_) => 1,
+            Op::Out(_) => 1 + leaf(0),
+            Op::Store { .. } => 2 + 2 * leaf(1),
+            op if op.is_call_like() => 2 + node.args.len() as u32 * 3 / 2,
+            _ => 2,
+        }
+    }
+
     /// An estimate of the words that the block will assemble to.
     pub fn block_words(&self, block: Block) -> u32 {
         let data = &self[block];
-        let words = |&inst: &Value| match self[inst].op {
-            Op::Result(_) | Op::Alias | Op::Get(_) | Op::Set(_) => 0,
-            Op::Wait | Op::In(_) | Op::Unary(_) => 1,
-            Op::Store { .. } => 2 + 2 * u32::from(self[self[inst].args[1]].op.is_leaf()),
-            op if op.is_call_like() => 2 + self[inst].args.len() as u32 * 3 / 2,
-            _ => 2,
-        };
-        let exit = if data.exit.kind == ExitKind::Jump { 1 } else { 1 + data.exit.edges.len() as u32 / 2 };
-        data.insts.iter().map(words).sum::<u32>() + exit
+        data.insts.iter().map(|&inst| self.inst_words(inst)).sum::<u32>() + (data.exit.edges.len() as u32).max(1)
     }
 
     /// An estimate of the words that the function will assemble to.

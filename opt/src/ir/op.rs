@@ -2,7 +2,7 @@
 
 use v32_emu::isa::{BinOp, Port, Reg, RegSet, UnOp};
 
-use super::{Func, Places, Slot, Var};
+use super::{Block, Func, Places, Slot, Var};
 use crate::Place;
 use crate::asm::Label;
 
@@ -22,6 +22,8 @@ pub enum Op {
     Symbol(Label),
     /// The address of the first word of a slot.
     Frame(Slot),
+    /// The address of the jump table that ends a block. Only the back end makes it.
+    Cases(Block),
 
     /// A parameter of its block.
     Param,
@@ -74,7 +76,7 @@ impl Op {
 
     /// Whether the value belongs to no block.
     pub fn is_leaf(self) -> bool {
-        matches!(self, Op::Const(_) | Op::Undef | Op::Symbol(_) | Op::Frame(_))
+        matches!(self, Op::Const(_) | Op::Undef | Op::Symbol(_) | Op::Frame(_) | Op::Cases(_))
     }
 
     /// Whether the result depends on the arguments alone. The operation may still fault.
@@ -90,6 +92,12 @@ impl Op {
     /// Whether it takes its arguments in fixed registers, and overwrites some.
     pub fn is_call_like(self) -> bool {
         matches!(self, Op::Movs | Op::Sets | Op::Cmps | Op::Call(..))
+    }
+
+    /// Whether it may read or write memory. WAIT counts: each frame starts from, and ends with, the globals and
+    /// the heap in place, which lets a checker compare and replace them there.
+    pub fn touches_memory(self) -> bool {
+        self.is_call_like() || matches!(self, Op::Load { .. } | Op::Store { .. } | Op::Wait)
     }
 
     /// Where a call or string instruction takes its arguments.

@@ -55,6 +55,7 @@ impl Display for Op {
             Op::Undef => out.write_str("undef"),
             Op::Symbol(label) => write!(out, "{label}"),
             Op::Frame(slot) => write!(out, "{slot}"),
+            Op::Cases(block) => write!(out, "cases({block})"),
             Op::Param => out.write_str("param"),
             Op::Unary(op) => out.write_str(op.mnemonic()),
             Op::Binary(op) => out.write_str(op.mnemonic()),

@@ -61,7 +61,9 @@ impl Touched {
         match f[inst].op {
             Op::Load { .. } if !writes => self.words.push(Word::of(f, memory, inst, block)),
             Op::Store { .. } if writes => self.words.push(Word::of(f, memory, inst, block)),
-            op if op.is_call_like() => self.regions.extend(memory.touched(f, inst, block, writes)),
+            op if op.touches_memory() && op.offset().is_none() => {
+                self.regions.extend(memory.touched(f, inst, block, writes))
+            }
             _ => {}
         }
     }
@@ -136,7 +138,7 @@ pub fn forward_loads(f: &mut Function, env: &Environment, permit: Permit) -> boo
                 if !op.is_volatile() {
                     remember(&mut known, (word, value));
                 }
-            } else if op.is_call_like() {
+            } else if op.touches_memory() {
                 let written = Touched::by(f, &memory, inst, block, true);
                 // Keeping a word in a register over a call that needs them all costs more than loading it again.
                 let heavy = matches!(op, Op::Call(callee, _) if env.effects(callee).heavy);

@@ -13,7 +13,7 @@ use crate::analysis::Environment;
 use crate::asm::Instr;
 use crate::flow::Code;
 use crate::ir::{Block, Callee, Cfg, Copier, Edge, Exit, ExitKind, Func, Function, Module, Op, Source, Value, Values};
-use crate::{CallSite, Exclusion, Options, Permit};
+use crate::{CallSite, Exclusion, Options, Permit, Place};
 
 /// A caller does not grow past this many words, which keeps the time for each function in bounds.
 const MAX_WORDS: u32 = 6000;
@@ -116,12 +116,7 @@ impl<'a> Inliner<'a> {
         let args = &f[call].args;
         let (body, call_words) = (callee.words(), 2 + args.len() as u32 * 3 / 2);
         let growth = body.saturating_sub(call_words + 1);
-        let benefit = |&arg: &Value| match f[f.split_offset(arg).0].op {
-            Op::Frame(_) => 6.0,
-            Op::Const(_) | Op::Symbol(_) => 3.0,
-            _ => 0.8,
-        };
-        let saved = 3.0 + args.iter().map(benefit).sum::<f64>() + callee.results.len() as f64;
+        let saved = 3.0 + callee.results.len() as f64 + benefit(f, call, callee);
         // If every call is inlined the body goes, and each call has its share of that.
         let net = f64::from(growth) - candidate.calls.map_or(0.0, |calls| f64::from(body) / f64::from(calls.max(1)));
         let fits = |limit| caller_words + growth <= limit && callee.slots.values().sum::<u32>() <= MAX_FRAME;
@@ -129,6 +124,37 @@ impl<'a> Inliner<'a> {
         let pays = only || env.price.affords(weight * saved, growth);
         (growth == 0 || net <= 0.0 && fits(MAX_WORDS_FOR_COLD) || pays && fits(MAX_WORDS)).then_some(growth)
     }
+}
+
+/// A guess at the cycles of one call that knowing its arguments saves.
+fn benefit(f: &Function, call: Value, callee: &Function) -> f64 {
+    let cfg = Cfg::new(callee);
+    let per_call = |block: Block| cfg.weight(block) / callee.weight.max(f64::MIN_POSITIVE);
+    let of_argument = |(place, &param): (Place, &Value)| {
+        let Some(arg) = f.argument(call, place) else { return 0.0 };
+        let base = f[f.split_offset(arg).0].op;
+        let mut saved = if base.is_leaf() { 1.0 } else { 0.8 };
+        for (block, data) in callee.blocks.iter().filter(|_| base.is_leaf()) {
+            for node in data.insts.iter().map(|&inst| &callee[inst]).filter(|node| node.args.contains(&param)) {
+                saved += per_call(block)
+                    * match (node.op, base) {
+                        // Much of a structure in the caller's frame is often never read.
+                        (Op::Sets, Op::Frame(_)) => {
+                            callee.as_const(node.args[0]).map_or(0.0, |words| f64::from(words) / 2.0)
+                        }
+                        (Op::Load { .. } | Op::Store { .. }, Op::Frame(_)) => 1.5,
+                        _ => 0.7,
+                    };
+            }
+            // A loop that starts from a label often walks a string, and unrolls into constants.
+            let walks = data.exit.edges.iter().filter(|edge| edge.args.contains(&param) && cfg.closes_cycle(edge.to));
+            saved += walks
+                .map(|edge| per_call(edge.to) * if matches!(base, Op::Symbol(_)) { 4.0 } else { 0.5 })
+                .sum::<f64>();
+        }
+        saved
+    };
+    callee.params.iter().zip(&callee[Function::ENTRY].params).map(of_argument).sum()
 }
 
 fn expand_block(f: &mut Function, block: Block, weight: f64, chosen: &SecondaryMap<Value, Option<&Function>>) {

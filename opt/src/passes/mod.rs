@@ -13,7 +13,9 @@ mod prune;
 mod schedule;
 mod select;
 mod simplify;
+mod switch;
 mod thread;
+mod unread;
 
 use std::sync::Mutex;
 
@@ -97,23 +99,24 @@ impl Driver<'_> {
 
     /// Repeats the passes that only take work away, until they find no more.
     pub fn simplify(&self, f: &mut Function) {
-        self.fold(f);
         for _ in 0..MAX_ROUNDS {
+            let blocks = f.blocks.len();
+            self.fold(f);
             let changed = self.run(Pass::SplitCopies, f, copies::split_copies)
                 | self.promote(f)
                 | self.run(Pass::ForwardLoads, f, forward::forward_loads)
                 | self.run(Pass::ThreadJumps, f, thread::thread_jumps)
                 | self.run(Pass::Select, f, select::select);
-            if !changed {
+            if !changed && f.blocks.len() == blocks {
                 break;
             }
-            self.fold(f);
         }
         *f = f.compacted();
     }
 
     /// Everything that is done to a function once the calls that stay are known.
     pub fn optimize(&self, f: &mut Function) {
+        self.run(Pass::DeadStores, f, unread::unread_stores);
         self.run(Pass::LoopRotate, f, loops::rotate);
         self.simplify(f);
         // A loop that has gone may leave the one around it innermost.
@@ -129,8 +132,9 @@ impl Driver<'_> {
         }
         if self.run(Pass::LoopUnroll, f, |f, env, permit| loops::unroll(f, env, permit, false)) {
             self.simplify(f);
+            self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
-        if self.run(Pass::DeadStores, f, forward::dead_stores) {
+        if self.run(Pass::DeadStores, f, forward::dead_stores) | self.run(Pass::DeadStores, f, unread::unread_stores) {
             self.sweep(f);
         }
     }
@@ -145,8 +149,9 @@ impl Driver<'_> {
 
     /// The last passes, which shape a function for the register allocator and would mislead any other.
     pub fn prepare(&self, f: &mut Function) {
-        if self.run(Pass::LoopCounters, f, loops::choose_counters) {
+        if self.run(Pass::LoopCounters, f, loops::choose_counters) | self.run(Pass::Switch, f, switch::lower_switches) {
             self.fold(f);
+            self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
         self.run(Pass::Offsets, f, offsets::hoist_offsets);
         self.run(Pass::Sink, f, schedule::sink);

@@ -95,7 +95,7 @@ fn within_block(f: &mut Function, block: Block, memory: &Memory, movable: &Secon
             continue;
         }
         f[inst].args.iter().for_each(|&arg| order.release(arg));
-        if matches!(f[inst].op, Op::Store { .. }) || f[inst].op.is_call_like() {
+        if f[inst].op.touches_memory() {
             let written = Touched::by(f, memory, inst, block, true);
             // Over a call, a result is no dearer to keep than its operands.
             let must_go = |&held: &Value| match f[held].op {

@@ -27,17 +27,8 @@ const MAX_FAMILIES: usize = 10;
 /// What a register is worth, as a part of a cycle in each round.
 const REGISTER: f64 = 0.1;
 
-/// Where an affine value is used by something that is not affine.
-#[derive(Clone, Copy)]
-enum Site {
-    Operand(Value, usize),
-    /// An argument of the block's exit itself.
-    Exit(Block, usize),
-    Edge(EdgeId, usize),
-}
-
+/// A use of an affine value by something that is not affine, or lies outside the loop.
 struct Use {
-    site: Site,
     value: Value,
     /// The constant that sets it apart from the rest of its family.
     offset: i32,
@@ -102,7 +93,7 @@ pub fn choose_counters(f: &mut Function, env: &Environment, permit: Permit) -> b
         let test = induction.test.as_ref();
         for (index, family) in families.iter().enumerate().filter(|(index, _)| choice.stepped >> index & 1 != 0) {
             let test = test.filter(|_| choice.tester == Some(index));
-            step_family(f, family, biases[index], test, (entry, &back_edges), &homes);
+            step_family(f, family, biases[index], test, (entry, &back_edges));
         }
         moved_tests.extend(test.map(|test| test.stay).zip(passes).filter(|_| choice.tester.is_some()));
         for block in loops.all[id].blocks.iter().copied().chain([entry.from]) {
@@ -152,7 +143,9 @@ impl<'a> Planner<'a> {
         }
         // Values that the inner loops' new counters start from have more uses than were counted, never fewer.
         let outside = |value: &Value| all_uses[*value] > inside.get(value).copied().unwrap_or(0);
-        planner.fixed.extend(induction.affine.keys().copied().filter(outside));
+        let mut escaping: Vec<Value> = induction.affine.keys().copied().filter(outside).collect();
+        escaping.sort_unstable();
+        escaping.into_iter().for_each(|value| planner.note_use(value, false, entries));
         if let Some(passes) = passes {
             planner.offer_test(passes);
         }
@@ -164,29 +157,33 @@ impl<'a> Planner<'a> {
     }
 
     fn note_uses(&mut self, block: Block) {
-        let f = self.f;
-        let is_affine = |value: Value| self.induction.affine.contains_key(&value);
-        let tests = self.induction.test.as_ref().is_some_and(|test| test.exit.from == block);
-        let mut sites = Vec::new();
-        for &inst in f[block].insts.iter().filter(|&&inst| !is_affine(inst) && Some(inst) != self.condition()) {
-            sites.extend(f[inst].args.iter().enumerate().map(|(index, &arg)| (Site::Operand(inst, index), arg)));
-        }
-        let own = f[block].exit.args.iter().enumerate().filter(|_| !tests);
-        sites.extend(own.map(|(index, &arg)| (Site::Exit(block, index), arg)));
-        for edge in f.edges(block) {
-            let steps = |index: usize| f[edge].to == self.header && is_affine(f[self.header].params[index]);
-            let passed = f[edge].args.iter().enumerate().filter(|&(index, _)| !steps(index));
-            sites.extend(passed.map(|(index, &arg)| (Site::Edge(edge, index), arg)));
-        }
-        for (site, value) in sites {
-            let Some(affine) = self.induction.affine.get(&value) else { continue };
-            let is_address = matches!(site, Site::Operand(inst, 0) if f[inst].op.offset().is_some());
-            let weight = if let Site::Edge(edge, _) = site { f[edge].weight } else { self.cfg.weight(block) };
-            let used = Use { site, value, offset: affine.start.constant, is_address, weight };
-            match self.family(affine) {
-                Some(index) => self.families[index].uses.push(used),
-                None => self.fixed.push(value),
+        let (f, induction, weight) = (self.f, self.induction, self.cfg.weight(block));
+        let is_affine = |value: Value| induction.affine.contains_key(&value);
+        let condition = self.condition();
+        for &inst in f[block].insts.iter().filter(|&&inst| !is_affine(inst) && Some(inst) != condition) {
+            for (index, &arg) in f[inst].args.iter().enumerate() {
+                self.note_use(arg, index == 0 && f[inst].op.offset().is_some(), weight);
             }
+        }
+        if induction.test.as_ref().is_none_or(|test| test.exit.from != block) {
+            f[block].exit.args.iter().for_each(|&arg| self.note_use(arg, false, weight));
+        }
+        for edge in &f[block].exit.edges {
+            for (&arg, &param) in edge.args.iter().zip(&f[edge.to].params) {
+                if edge.to != self.header || !is_affine(param) {
+                    self.note_use(arg, false, edge.weight);
+                }
+            }
+        }
+    }
+
+    fn note_use(&mut self, value: Value, is_address: bool, weight: f64) {
+        let Some(affine) = self.induction.affine.get(&value) else { return };
+        match self.family(affine) {
+            Some(index) => {
+                self.families[index].uses.push(Use { value, offset: affine.start.constant, is_address, weight })
+            }
+            None => self.fixed.push(value),
         }
     }
 
@@ -249,7 +246,13 @@ impl<'a> Planner<'a> {
             if choice.stepped >> index & 1 == 0 {
                 work.extend(family.uses.iter().map(|used| used.value));
             } else {
-                let terms = family.motion.start.terms.iter().map(|term| 1 + usize::from(term.1 != 1)).sum::<usize>();
+                let terms = family
+                    .motion
+                    .start
+                    .terms
+                    .iter()
+                    .map(|term| 1 + usize::from(term.1 != 1 || term.0.1.is_some()))
+                    .sum::<usize>();
                 cost += self.stepping + self.entries * (1 + terms) as f64 + self.bias(index, choice).1;
             }
         }
@@ -309,27 +312,19 @@ fn step_family(
     bias: i32,
     test: Option<&Test>,
     (entry, back_edges): (EdgeId, &[EdgeId]),
-    homes: &SecondaryMap<Value, Block>,
 ) {
     let header = f[entry].to;
     let source = f[back_edges[0].from].exit.source;
     let register = f.add_param(header);
-    let shifted =
-        |offset: i32| Sum { terms: [(register, 1)].into_iter().collect(), constant: offset.wrapping_sub(bias) };
-    let mut made = FxHashMap::default();
     for used in &family.uses {
-        let value = *made.entry(used.value).or_insert_with(|| {
-            let (home, length) = (homes[used.value], f[homes[used.value]].insts.len());
-            let value = shifted(used.offset).emit(f, home, f[used.value].source);
-            let added = f[home].insts.len() - length;
-            f[home].insts.rotate_right(added);
-            value
-        });
-        match used.site {
-            Site::Operand(inst, index) => f[inst].args[index] = value,
-            Site::Exit(block, index) => f[block].exit.args[index] = value,
-            Site::Edge(edge, index) => f[edge].args[index] = value,
+        let value = used.value;
+        if let Some(index) = f[header].params.iter().position(|&param| param == value) {
+            f[header].params[index] = f.make(Op::Param, &[], source);
+            f[header].insts.insert(0, value);
+            f[value].source = source;
         }
+        f[value].args = [register, f.constant(used.offset.wrapping_sub(bias))].into_iter().collect();
+        f[value].op = Op::Binary(BinOp::Iadd);
     }
     let start = Sum { constant: bias, ..family.motion.start.clone() }.emit(f, entry.from, source);
     let step = family.motion.step.emit(f, entry.from, source);
@@ -339,7 +334,7 @@ fn step_family(
         f[edge].args.push(next);
     }
     if let Some((test, offset)) = test.zip(family.test_offset) {
-        let cond = shifted(offset).emit(f, test.exit.from, source);
+        let cond = Sum::offset(register, offset.wrapping_sub(bias)).emit(f, test.exit.from, source);
         f[test.exit.from].exit.args[0] = cond;
     }
 }

@@ -3,6 +3,7 @@
 mod counters;
 mod invariants;
 mod promote;
+mod rehearse;
 mod rotate;
 mod strings;
 mod unroll;

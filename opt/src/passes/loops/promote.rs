@@ -82,7 +82,7 @@ fn plan_loop(f: &Function, env: &Environment, cfg: &Cfg, loops: &Loops, memory: 
                 plans[index].accesses.push(inst);
                 plans[index].stores |= is_store;
                 plans[index].gain += cfg.weight(block) * if is_store { 1.0 } else { LOAD };
-            } else if op.offset().is_some() || op.is_call_like() {
+            } else if op.touches_memory() {
                 others.push((block, inst, [false, true].map(|writes| Touched::by(f, memory, inst, block, writes))));
             }
         }
