@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use v32_opt::asm::{FileId, Origin, Program};
 
+use crate::map::Map;
 use crate::{Error, Result, input};
 
 const MAX_BYTES: u64 = 256 << 20;
@@ -57,6 +58,11 @@ impl CLines {
     pub fn at(&self, origin: Origin) -> Option<&CLine> {
         let after = self.rows.partition_point(|row| row.0 <= origin.line);
         self.rows[..after].last().map(|row| &row.1).filter(|_| origin.file == FileId::default())
+    }
+
+    /// The C line if it is known, and otherwise the line of assembly.
+    pub fn describe(&self, origin: Origin, map: &Map) -> Option<String> {
+        self.at(origin).map(CLine::to_string).or_else(|| map.line(origin))
     }
 }
 

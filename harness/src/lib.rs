@@ -20,6 +20,7 @@ pub mod output;
 pub mod play;
 pub mod pool;
 pub mod profile;
+pub mod profiler;
 pub mod progress;
 pub mod reduce;
 pub mod replay;

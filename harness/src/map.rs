@@ -26,17 +26,24 @@ impl<'a> Map<'a> {
         Some(self.program.statements[self.statement_at(address)?].origin).filter(|origin| origin.line != 0)
     }
 
-    /// The nearest label above `address` that is called, or else has its address taken.
-    pub fn function_at(&self, address: u32) -> Option<&'a str> {
-        let entries = self.program.statements.iter().filter_map(|statement| match statement.instr()? {
+    /// The labels that are called, or else have their address taken, in order and with their statements.
+    pub fn functions(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let program = self.program;
+        let entries = program.statements.iter().filter_map(|statement| match statement.instr()? {
             Instr::Call(Operand::Label(label)) | Instr::Mov(_, Operand::Label(label)) => Some(label),
             _ => None,
         });
         let entries: FxHashSet<Label> = entries.collect();
-        self.program.statements[..self.statement_at(address)?].iter().rev().find_map(|statement| match statement.item {
-            Item::Label(label) if entries.contains(&label) => Some(self.program.labels.name(label)),
+        program.statements.iter().enumerate().filter_map(move |(index, statement)| match statement.item {
+            Item::Label(label) if entries.contains(&label) => Some((index, program.labels.name(label))),
             _ => None,
         })
+    }
+
+    /// The nearest of those above `address`.
+    pub fn function_at(&self, address: u32) -> Option<&'a str> {
+        let statement = self.statement_at(address)?;
+        self.functions().take_while(|&(entry, _)| entry < statement).last().map(|(_, name)| name)
     }
 
     /// `game.asm:12`.

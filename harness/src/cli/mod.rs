@@ -5,6 +5,7 @@ mod convert;
 mod diff;
 mod manual;
 mod optimize;
+mod profile;
 mod reduce;
 mod report;
 mod run;
@@ -39,6 +40,8 @@ enum Command {
     Report(report::Args),
     /// Shrinks a program that the optimizer gets wrong, and the play that shows it
     Reduce(reduce::Args),
+    /// Shows which functions and lines the cycles go to
+    Profile(profile::Args),
     /// Turns assembly into a .vbin file
     Assemble(convert::AssembleArgs),
     /// Turns a .vbin or .v32 file into assembly that gives the same words
@@ -59,6 +62,7 @@ impl Command {
             Command::Diff(args) => diff::run(args),
             Command::Report(args) => report::run(args),
             Command::Reduce(args) => reduce::run(args),
+            Command::Profile(args) => profile::run(args),
             Command::Assemble(args) => convert::assemble(args),
             Command::Disassemble(args) => convert::disassemble(args),
             Command::Superopt(command) => command.run(),

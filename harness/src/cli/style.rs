@@ -13,6 +13,11 @@ pub fn count(number: impl Into<u64>) -> String {
     groups.join(",")
 }
 
+/// What share of `whole` the `part` is.
+pub fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
 /// Prints `report` as one JSON object, or as text.
 pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     match json {
