@@ -215,8 +215,8 @@ impl Names<'_> {
     }
 
     fn line(&self, offset: Offset) -> String {
-        let line =
-            self.map.origin_at(CARTRIDGE_BASE + offset).and_then(|origin| self.c_lines.describe(origin, self.map));
-        line.unwrap_or_else(|| self.function(offset).to_owned())
+        let address = CARTRIDGE_BASE + offset;
+        let line = self.map.origin_at(address).and_then(|origin| self.c_lines.describe(origin, self.map));
+        line.unwrap_or_else(|| self.map.statement_at(address).map_or(String::new(), |_| format!("0x{address:08X}")))
     }
 }

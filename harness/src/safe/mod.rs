@@ -4,6 +4,7 @@
 //! plays -> profile -> optimize -> judge -> on a fault: search -> run free
 //! ```
 
+mod findings;
 mod plays;
 mod summary;
 
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use v32_opt::asm::{self, Program};
 use v32_opt::{Options, Outcome, Profile};
 
+pub use findings::{Findings, Section};
 pub use plays::{PlaySettings, gather_plays};
 pub use summary::{Files, Summary};
 

@@ -4,17 +4,15 @@ use std::fmt;
 use std::path::Path;
 
 use serde::Serialize;
-use v32_opt::Treatment;
 
-use super::{Build, Job};
+use super::{Build, Findings, Job, Section};
 use crate::cli::style::{self, count, gain_row};
 use crate::coverage::Coverage;
 use crate::flags;
-use crate::map::Map;
 use crate::replay::Cycles;
 
-/// The text names no more functions that were left alone than this.
-const MAX_LISTED: usize = 5;
+/// The text names no more findings of one kind than this.
+const MAX_LISTED: usize = 8;
 
 /// The files of a build.
 pub struct Files<'a> {
@@ -41,10 +39,9 @@ pub struct Summary {
     gameplay_frames: u64,
     instructions: Coverage,
     assets: String,
-    exclusions: Vec<Excluded>,
     candidates: usize,
-    left_alone: Vec<LeftAlone>,
-    timing_changes: Vec<String>,
+    #[serde(flatten)]
+    findings: Findings,
     plays: Option<String>,
     profile: Option<String>,
     command: Option<String>,
@@ -56,20 +53,6 @@ struct Change {
     after: u64,
 }
 
-#[derive(Serialize)]
-struct Excluded {
-    what: String,
-    /// What happens with it switched on.
-    cause: String,
-    line: Option<String>,
-}
-
-#[derive(Serialize)]
-struct LeftAlone {
-    function: String,
-    reason: String,
-}
-
 impl Summary {
     pub fn new(job: &Job, build: &Build, files: Files) -> Summary {
         let solution = &build.solution;
@@ -77,17 +60,6 @@ impl Summary {
         let cycles = |cycles: Cycles| Change { before: cycles.original, after: cycles.candidate };
         let words = |before: u32, after: u32| Change { before: before.into(), after: after.into() };
         let name = |path: &Path| path.display().to_string();
-        let map = Map::new(job.program);
-        let exclusions = solution.concessions.iter().map(|(concession, fault)| Excluded {
-            what: concession.describe(&map),
-            cause: fault.description.clone(),
-            line: fault.origin.and_then(|origin| map.line(origin)),
-        });
-        let left_alone = solution.outcome.functions.iter().filter_map(|function| match &function.treatment {
-            Treatment::Kept(reason) => Some(LeftAlone { function: function.name.clone(), reason: reason.clone() }),
-            _ => None,
-        });
-        let lifts = solution.options.passes.iter().any(|pass| !pass.is_peephole());
         Summary {
             input: name(files.input),
             output: name(files.output),
@@ -101,10 +73,8 @@ impl Summary {
             frames: comparison.frames(),
             gameplay_frames: build.before.frames,
             instructions: build.coverage,
-            exclusions: exclusions.collect(),
             candidates: solution.candidates,
-            left_alone: left_alone.filter(|_| lifts).collect(),
-            timing_changes: build.before.changes(&build.after),
+            findings: Findings::new(job, build),
             plays: files.plays.map(name),
             profile: files.profile.map(name),
             command: files
@@ -136,19 +106,11 @@ impl fmt::Display for Summary {
         writeln!(f, "Play reached {percent:.1}% of the {reachable} reachable instructions.")?;
         writeln!(f, "Assets: {}", self.assets)?;
 
-        let exclusions = self.exclusions.iter().map(|Excluded { what, cause, line }| {
-            format!(
-                "{what}\n    otherwise, {cause}{}",
-                line.as_ref().map_or(String::new(), |line| format!(" at {line}"))
-            )
-        });
-        section(f, "Switched off to keep the behaviour:", exclusions)?;
-        let left_alone =
-            self.left_alone.iter().take(MAX_LISTED).map(|kept| format!("{}: {}", kept.function, kept.reason));
-        let more = self.left_alone.len().saturating_sub(MAX_LISTED);
-        let more = (more > 0).then(|| format!("and {more} more, which --json lists"));
-        section(f, "Functions that were not rebuilt:", left_alone.chain(more))?;
-        section(f, "What the new speed changes:", self.timing_changes.iter())?;
+        for Section { heading, items } in self.findings.sections() {
+            let more = items.len().saturating_sub(MAX_LISTED);
+            let more = (more > 0).then(|| format!("and {more} more, which --json lists"));
+            section(f, &format!("{heading}:"), items.into_iter().take(MAX_LISTED).chain(more))?;
+        }
         section(f, "The same output, without playing:", self.command.iter())
     }
 }

@@ -1,0 +1,69 @@
+//! What a build learned that the user should read, apart from its figures.
+
+use serde::Serialize;
+use v32_opt::Treatment;
+
+use super::{Build, Job};
+use crate::map::Map;
+
+#[derive(Serialize)]
+pub struct Findings {
+    exclusions: Vec<Excluded>,
+    left_alone: Vec<LeftAlone>,
+    timing_changes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Excluded {
+    what: String,
+    /// What happens with it switched on.
+    cause: String,
+    line: Option<String>,
+}
+
+#[derive(Serialize)]
+struct LeftAlone {
+    function: String,
+    reason: String,
+}
+
+/// One kind of finding, in words.
+pub struct Section {
+    pub heading: &'static str,
+    pub items: Vec<String>,
+}
+
+impl Findings {
+    pub fn new(job: &Job, build: &Build) -> Findings {
+        let (solution, map) = (&build.solution, Map::new(job.program));
+        let exclusions = solution.concessions.iter().map(|(concession, fault)| Excluded {
+            what: concession.describe(&map),
+            cause: fault.description.clone(),
+            line: fault.origin.and_then(|origin| map.line(origin)),
+        });
+        let left_alone = solution.outcome.functions.iter().filter_map(|function| match &function.treatment {
+            Treatment::Kept(reason) => Some(LeftAlone { function: function.name.clone(), reason: reason.clone() }),
+            _ => None,
+        });
+        let lifts = solution.options.passes.iter().any(|pass| !pass.is_peephole());
+        Findings {
+            exclusions: exclusions.collect(),
+            left_alone: left_alone.filter(|_| lifts).collect(),
+            timing_changes: build.before.changes(&build.after),
+        }
+    }
+
+    /// Every kind, found or not. The summary and the HTML page both show these.
+    pub fn sections(&self) -> Vec<Section> {
+        let exclusions = self.exclusions.iter().map(|Excluded { what, cause, line }| {
+            let line = line.as_ref().map_or(String::new(), |line| format!(" at {line}"));
+            format!("{what}\n    otherwise, {cause}{line}")
+        });
+        let left_alone = self.left_alone.iter().map(|kept| format!("{}: {}", kept.function, kept.reason));
+        vec![
+            Section { heading: "Switched off to keep the behaviour", items: exclusions.collect() },
+            Section { heading: "Functions that were not rebuilt", items: left_alone.collect() },
+            Section { heading: "What the new speed changes", items: self.timing_changes.clone() },
+        ]
+    }
+}
