@@ -18,6 +18,7 @@ pub fn optimize(program: &Program, options: &Options) -> Outcome {
         Some(&dependence) => fixed(program, dependence, options.clone()),
     };
     if rewrites {
+        image::keep_opening(program, &mut outcome.program);
         markers::drop_facts(&mut outcome.program);
         markers::carry_sources(program, &mut outcome.program);
     }

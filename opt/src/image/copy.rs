@@ -8,7 +8,7 @@ use super::discover::{Discovery, Pointee, name};
 use super::listing::ROW;
 use crate::Profile;
 use crate::asm::{Data, Instr, Item, Label, Operand, Origin, Program, Statement, assemble, limits};
-use crate::machine::{self, Dependence, Graph, Habit, Stack};
+use crate::machine::{self, Dependence, Graph, Habit, Numbers, Stack};
 
 pub(crate) struct Copy<'a> {
     original: &'a Program,
@@ -108,10 +108,10 @@ impl<'a> Copy<'a> {
         self.program = program;
     }
 
-    fn labels_of(&self, wanted: Pointee) -> impl Iterator<Item = (u32, Label)> {
+    fn labels_of(&self, wanted: fn(Pointee) -> bool) -> impl Iterator<Item = (u32, Label)> {
         self.pointees
             .iter()
-            .filter(move |(_, (pointee, _))| *pointee == wanted)
+            .filter(move |(_, (pointee, _))| wanted(*pointee))
             .map(|(&position, &(_, label))| (position, label))
     }
 
@@ -120,9 +120,10 @@ impl<'a> Copy<'a> {
     fn check(&self, found: &Discovery, numbers: &[u32]) -> Result<(), Dependence> {
         let refuse = |habit, position| Err(Dependence { habit, statement: self.statement_at(position) });
         let patched: Vec<u32> =
-            [0].into_iter().chain(self.labels_of(Pointee::Function).map(|(position, _)| position)).collect();
-        let addresses: Vec<u32> = patched[1..].iter().map(|position| CARTRIDGE_BASE + position).collect();
-        let dependences = machine::numbered_dependences(&self.program, &self.exported(), &addresses);
+            [0].into_iter().chain(self.labels_of(Pointee::is_code).map(|(position, _)| position)).collect();
+        let addresses = |wanted| self.labels_of(wanted).map(|(position, _)| CARTRIDGE_BASE + position).collect();
+        let (code, tables) = (addresses(Pointee::is_code), addresses(|pointee| pointee == Pointee::JumpTable));
+        let dependences = machine::numbered_dependences(&self.program, &self.exported(), &Numbers { code, tables });
         if let Some(dependence) = dependences.iter().find(|dependence| dependence.habit != Habit::NumericAddress) {
             return refuse(dependence.habit, self.positions[dependence.statement]);
         }
@@ -150,7 +151,7 @@ impl<'a> Copy<'a> {
 
     /// The functions that may be data and so get no JMP. The image's version runs, so the copy's must stay like it.
     pub fn doubtful(&self) -> impl Iterator<Item = &str> {
-        self.labels_of(Pointee::Doubtful).map(|(_, label)| self.program.labels.name(label))
+        self.labels_of(|pointee| pointee == Pointee::Doubtful).map(|(_, label)| self.program.labels.name(label))
     }
 
     /// A profile of the image, as one of the copy.
@@ -172,7 +173,7 @@ impl<'a> Copy<'a> {
     /// The image with its JMPs, followed by `optimized`, unless that outgrows a cartridge.
     pub fn join(&self, mut optimized: Program) -> Option<Program> {
         let start = optimized.labels.fresh("_optimized_start");
-        let mut patches: BTreeMap<u32, Label> = self.labels_of(Pointee::Function).chain([(0, start)]).collect();
+        let mut patches: BTreeMap<u32, Label> = self.labels_of(Pointee::is_code).chain([(0, start)]).collect();
         let new = |item| Statement::new(item, Origin::default());
         let note = |text: &str| Statement { comment: Some(text.into()), ..new(Item::Blank) };
         let mut statements =

@@ -17,6 +17,14 @@ pub(super) enum Pointee {
     /// A few operations and a return. A table of floats or bit masks can look like that.
     Doubtful,
     Function,
+    /// The first of several JMPs in a row, which an index may choose between.
+    JumpTable,
+}
+
+impl Pointee {
+    pub fn is_code(self) -> bool {
+        matches!(self, Pointee::Function | Pointee::JumpTable)
+    }
 }
 
 /// The code that has been found. Positions are offsets in words from the start of the image.
@@ -65,14 +73,32 @@ impl<'a> Discovery<'a> {
         }
     }
 
-    /// The positions after the first whose address is a word of the image, other than as the operand of a jump or call.
+    /// The positions after the first whose address is a word of the image, other than as the operand of a jump or
+    /// call, and the entries of the jump tables among them.
     pub fn pointed_to(&self) -> BTreeMap<u32, Pointee> {
         let pairs = self.words.array_windows::<2>();
         let pointers = pairs.filter_map(|pair| {
             let position = self.position(pair[1]).filter(|&position| position != 0)?;
             Instr::decode(pair).and_then(|instr| self.target(instr)).is_none().then_some(position)
         });
-        pointers.collect::<BTreeSet<_>>().into_iter().map(|position| (position, self.pointee(position))).collect()
+        let mut pointees = BTreeMap::new();
+        let mut table_end = 0;
+        for position in pointers.collect::<BTreeSet<_>>() {
+            let is_table = self.is_jump(position) && self.is_jump(position + 2);
+            pointees.insert(position, if is_table { Pointee::JumpTable } else { self.pointee(position) });
+            // An entry is two words that do not run on, but the last may be its case's own code.
+            let mut entry = position;
+            while is_table && entry >= table_end && self.decode(entry).is_some_and(|instr| !instr.falls_through()) {
+                entry += 2;
+                pointees.insert(entry, self.pointee(entry));
+            }
+            table_end = table_end.max(entry);
+        }
+        pointees
+    }
+
+    fn is_jump(&self, position: u32) -> bool {
+        self.decode(position).is_some_and(|instr| matches!(instr, Instr::Jmp(_)) && self.target(instr).is_some())
     }
 
     fn pointee(&self, mut position: u32) -> Pointee {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use v32_emu::isa::CARTRIDGE_BASE;
 
-use super::discover::{Discovery, Pointee, name};
+use super::discover::{Discovery, name};
 use crate::asm::{Data, Instr, Item, Operand, Origin, Program, Statement};
 
 /// The words on one `integer` line.
@@ -15,7 +15,7 @@ pub(super) const ROW: usize = 8;
 pub fn from_words(words: &[u32]) -> Program {
     let mut found = Discovery::new(words);
     let pointed_to = found.pointed_to();
-    for (&position, _) in pointed_to.iter().filter(|(_, pointee)| **pointee == Pointee::Function) {
+    for (&position, _) in pointed_to.iter().filter(|(_, pointee)| pointee.is_code()) {
         found.explore(position);
         found.called.insert(position);
     }

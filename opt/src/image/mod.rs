@@ -5,12 +5,15 @@
 //! number stays as it was and so still points into the image. A JMP then replaces the first two words of the
 //! program, and of each function that a number points to.
 //!
-//! That is sound if nothing reads those words, and if a jump through a register goes only to a return point or to
-//! an address that the image holds as one word. Where the code is seen to do otherwise, it is left as it is.
+//! That is sound if nothing reads those words, and if a jump through a register goes only to a return point, to
+//! an address that the image holds as one word, or into a table of JMPs that starts at such an address. Where the
+//! code is seen to do otherwise, it is left as it is.
 
 mod copy;
 mod discover;
 mod listing;
+mod opening;
 
 pub(crate) use copy::Copy;
 pub use listing::{disassemble, from_words};
+pub(crate) use opening::keep_opening;

@@ -52,17 +52,30 @@ pub struct Dependence {
 
 /// Each way in which `program` depends on its layout, the hardest to work around first.
 pub fn layout_dependences(program: &Program) -> Vec<Dependence> {
-    numbered_dependences(program, &[], &[])
+    numbered_dependences(program, &[], &Numbers::default())
 }
 
-/// The same for a program that reaches its `exported` labels through numbers. Those in `code`, which is sorted,
-/// are followed as addresses of code.
-pub(crate) fn numbered_dependences(program: &Program, exported: &[Label], code: &[u32]) -> Vec<Dependence> {
+/// Numbers that stand for code, in ascending order.
+#[derive(Default)]
+pub(crate) struct Numbers {
+    pub code: Vec<u32>,
+    /// Those of them from which a calculated jump can only reach exported labels.
+    pub tables: Vec<u32>,
+}
+
+/// The same for a program that reaches its `exported` labels through `numbers`.
+pub(crate) fn numbered_dependences(program: &Program, exported: &[Label], numbers: &Numbers) -> Vec<Dependence> {
     let graph = Graph::new(program, exported);
     let stack = Stack::new(program, &graph);
     let liveness = Liveness::on(program, &graph, &stack);
-    let mut tracer =
-        Tracer { program, code, graph: &graph, stack: &stack, globals: FxHashMap::default(), found: BTreeMap::new() };
+    let mut tracer = Tracer {
+        program,
+        numbers,
+        graph: &graph,
+        stack: &stack,
+        globals: FxHashMap::default(),
+        found: BTreeMap::new(),
+    };
     for _ in 0..MAX_GLOBAL_HOPS {
         let known = tracer.globals.clone();
         tracer.trace(&liveness);
@@ -114,11 +127,12 @@ const CODE: Taint = 1;
 /// The address of the first instruction, as a label or a number.
 const ENTRY: Taint = 2;
 const RETURN: Taint = 4;
-const ADDRESS: Taint = CODE | ENTRY | RETURN;
+const TABLE: Taint = 8;
+const ADDRESS: Taint = CODE | ENTRY | RETURN | TABLE;
 /// The result of arithmetic; followed in registers only.
-const CALCULATED: Taint = 8;
+const CALCULATED: Taint = 16;
 /// An immediate; followed within its block only.
-const NUMBER: Taint = 16;
+const NUMBER: Taint = 32;
 
 #[derive(Clone, Default, PartialEq)]
 struct State {
@@ -166,7 +180,7 @@ impl State {
 
 struct Tracer<'a> {
     program: &'a Program,
-    code: &'a [u32],
+    numbers: &'a Numbers,
     graph: &'a Graph,
     stack: &'a Stack,
     globals: FxHashMap<u32, Taint>,
@@ -229,7 +243,7 @@ impl Tracer<'_> {
         self.note(
             walk,
             taint,
-            &[(RETURN, Habit::UsesReturnAddress), (ENTRY, Habit::ReadsEntry), (CODE, Habit::ReadsCode)],
+            &[(RETURN, Habit::UsesReturnAddress), (ENTRY, Habit::ReadsEntry), (CODE | TABLE, Habit::ReadsCode)],
         );
     }
 
@@ -242,7 +256,8 @@ impl Tracer<'_> {
         match operand {
             Operand::Reg(reg) => walk.state.regs[reg.index()],
             Operand::Imm(CARTRIDGE_BASE) => ENTRY | NUMBER,
-            Operand::Imm(number) if self.code.binary_search(&number).is_ok() => CODE,
+            Operand::Imm(number) if self.numbers.tables.binary_search(&number).is_ok() => TABLE,
+            Operand::Imm(number) if self.numbers.code.binary_search(&number).is_ok() => CODE,
             Operand::Imm(_) => NUMBER,
             Operand::Label(label) if !self.graph.is_code(label) => 0,
             Operand::Label(label) if self.graph.block_of(label) == Some(Graph::ENTRY) => CODE | ENTRY,
@@ -279,7 +294,9 @@ impl Tracer<'_> {
     fn step(&mut self, walk: &mut Walk, instr: Instr) {
         let regs = walk.state.regs;
         let of = |reg: Reg| regs[reg.index()];
-        if let Some(Operand::Reg(target)) = instr.target() {
+        if let Some(Operand::Reg(target)) = instr.target()
+            && of(target) & TABLE == 0
+        {
             self.note(walk, of(target), &[(CALCULATED | NUMBER, Habit::ComputesJump)]);
         }
         let result = match instr {

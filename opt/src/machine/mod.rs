@@ -10,6 +10,6 @@ mod stack;
 pub use functions::{Functions, labels};
 pub use graph::{Block, BlockId, Graph, Kind};
 pub use layout::{Dependence, Habit, layout_dependences};
-pub(crate) use layout::{numbered_dependences, numeric_access};
+pub(crate) use layout::{Numbers, numbered_dependences, numeric_access};
 pub use liveness::Liveness;
 pub use stack::{Frame, Stack};

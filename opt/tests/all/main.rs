@@ -1,6 +1,10 @@
 //! The optimizer's integration tests, in one binary.
 
 mod assembler;
+mod image;
+mod machine;
+mod peephole;
+mod play;
 mod prover;
 mod rules;
 mod superopt;
