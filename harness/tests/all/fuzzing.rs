@@ -14,7 +14,7 @@ use v32_harness::fuzz::{
 use v32_harness::play::Play;
 use v32_harness::reduce::Reducer;
 use v32_opt::asm::{self, Address, Instr, Item, Operand, Program};
-use v32_opt::{Level, Options, Outcome, Pass};
+use v32_opt::{Level, Options, Outcome};
 
 fn corpus() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus")

@@ -49,11 +49,19 @@ impl Compiler<'_> {
         self.frame.may_call = true;
         self.call(family, 1, 1);
         self.frame.may_call = false;
-        if self.families[family].returns {
-            self.sink();
-        }
         if lends {
-            self.w.lines(&format!("mov R0, {} / mov {}, R0", HEAP.start, SHARED_POINTER.home.at(0)));
+            self.w.lines(&format!("mov R1, {} / mov {}, R1", HEAP.start, SHARED_POINTER.home.at(0)));
+        }
+        if let Some(span) = self.families[family].points_to {
+            self.scope(|c| {
+                let pointer = Variable { home: c.allocate(1), ty: Type::Pointer(span) };
+                emit!(c.w, "mov {}, R0", pointer.home.at(0));
+                c.variables.push(pointer);
+                c.store();
+                c.observe();
+            });
+        } else if self.families[family].returns {
+            self.sink();
         }
     }
 
@@ -96,6 +104,7 @@ impl Compiler<'_> {
                     (_, Type::Counter(limit)) => compiler.index(r, limit, 0),
                     (_, Type::Float) => compiler.stored_float(r),
                     (_, Type::Pointer(span)) => compiler.address(r, span),
+                    (_, Type::Nullable(span)) => compiler.nullable(r, span),
                     (_, Type::Callback(family)) => compiler.function_pointer(r, family),
                     _ => {
                         let depth = compiler.w.below(2);

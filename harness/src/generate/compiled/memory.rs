@@ -32,6 +32,7 @@ impl Compiler<'_> {
         match variable.ty {
             Type::Float => self.float_value(),
             Type::Pointer(span) => self.address(0, span),
+            Type::Nullable(span) => self.nullable(0, span),
             _ => self.value(),
         }
         emit!(self.w, "mov {}, R0", variable.home.at(0));
@@ -56,7 +57,7 @@ impl Compiler<'_> {
                 self.base(0, home, 0);
                 self.w.line("mov [SP], R0");
                 self.int(0, 0);
-                self.call_library(true, words);
+                self.call_library(true, words, true);
             }
             _ => self.plain_loop(words, |compiler, counter| {
                 compiler.int(0, 0);
@@ -67,12 +68,20 @@ impl Compiler<'_> {
         }
     }
 
-    /// Calls `fill` or `copy`, with the destination already stored and the second argument in R0.
-    pub(super) fn call_library(&mut self, fill: bool, words: u32) {
+    /// Calls `fill` or `copy`, with the destination already stored and the second argument in R0. Unless
+    /// `whole`, it covers only the first few `words`.
+    pub(super) fn call_library(&mut self, fill: bool, words: u32, whole: bool) {
         *if fill { &mut self.uses_fill } else { &mut self.uses_copy } = true;
         self.frame.outgoing = self.frame.outgoing.max(3);
         let name = if fill { "fill" } else { "copy" };
-        self.w.lines(&format!("mov [SP+1], R0 / mov R0, {words} / mov [SP+2], R0 / call __function_{name}"));
+        self.w.line("mov [SP+1], R0");
+        if whole {
+            emit!(self.w, "mov R0, {words}");
+        } else {
+            // A count of 0 also handles one word.
+            self.index(0, words + 1, 0);
+        }
+        self.w.lines(&format!("mov [SP+2], R0 / call __function_{name}"));
     }
 
     /// The address of the word this far into an object.

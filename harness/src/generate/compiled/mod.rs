@@ -6,6 +6,7 @@
 
 mod call;
 mod expression;
+mod guarded;
 mod memory;
 mod statement;
 
@@ -56,6 +57,8 @@ enum Type {
         stride: u32,
     },
     Pointer(Span),
+    /// A pointer, or NULL.
+    Nullable(Span),
     /// A pointer to a member of this family.
     Callback(usize),
 }
@@ -72,6 +75,8 @@ struct Family {
     members: u32,
     parameters: Vec<Type>,
     returns: bool,
+    /// What the result reaches, if it is a pointer.
+    points_to: Option<Span>,
     /// Whether a call keeps R1..R10, so that it may stand inside an expression.
     tidy: bool,
     recursive: bool,
@@ -133,6 +138,7 @@ impl Compiler<'_> {
             let ty = match self.w.below(5) {
                 0..=2 => Type::Int,
                 3 => Type::Float,
+                _ if self.w.one_in(3) => Type::Array { length: 13 + self.w.below(28), stride: 1 + self.w.below(2) },
                 _ => self.array_type(),
             };
             let home = Home::Global(self.global(ty.words()));
@@ -178,17 +184,19 @@ impl Compiler<'_> {
         let mut parameters = Vec::from_iter(recursive.then_some(Type::Counter(4)));
         for _ in 0..self.w.below(4) {
             let earlier = self.w.pick_any((0..self.families.len()).filter(|&index| self.families[index].tidy));
-            parameters.push(match (self.w.below(10), earlier) {
+            parameters.push(match (self.w.below(11), earlier) {
                 (5, _) => Type::Float,
                 (6..=8, _) => Type::Pointer(self.span()),
+                (10, _) => Type::Nullable(self.span()),
                 (9, Some(family)) => Type::Callback(family),
                 _ => Type::Int,
             });
         }
         let (members, returns) = (1 + u32::from(self.w.one_in(5)), self.w.one_in(2));
         let table = (members > 1 && self.w.one_in(2)).then(|| self.global(members));
-        let tidy = returns && !self.w.one_in(4);
-        Family { members, parameters, returns, tidy, recursive, table, ..Family::default() }
+        let points_to = (returns && self.w.one_in(6)).then(|| self.span());
+        let tidy = returns && points_to.is_none() && !self.w.one_in(4);
+        Family { members, parameters, returns, points_to, tidy, recursive, table, ..Family::default() }
     }
 
     fn current(&self) -> &Family {
@@ -213,7 +221,7 @@ impl Compiler<'_> {
             self.call_the_uncalled();
         }
         if returns {
-            self.value();
+            self.result();
         } else {
             self.observe();
         }

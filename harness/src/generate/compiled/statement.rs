@@ -9,7 +9,7 @@ const MOST_REPEATS: u32 = 16;
 impl Compiler<'_> {
     pub(super) fn statement(&mut self) {
         self.frame.cost += self.frame.repeats;
-        let choice = self.w.below(if self.frame.repeats > MOST_REPEATS { 29 } else { 40 });
+        let choice = self.w.below(if self.frame.repeats > MOST_REPEATS { 29 } else { 46 });
         self.scope(|c| match choice {
             0..=2 => {
                 c.value();
@@ -34,11 +34,12 @@ impl Compiler<'_> {
             36 => c.pointer_loop(),
             37 => c.transfer_loop(),
             38 => c.string_loop(),
-            _ => c.goto_loop(),
+            39 => c.goto_loop(),
+            _ => c.guarded(),
         });
     }
 
-    fn block(&mut self) {
+    pub(super) fn block(&mut self) {
         self.scope(|c| {
             c.declarations();
             if c.w.spend() {
@@ -96,7 +97,7 @@ impl Compiler<'_> {
         emit!(self.w, "mov {place}, R0");
     }
 
-    fn if_then(&mut self, then: impl FnOnce(&mut Self)) {
+    pub(super) fn if_then(&mut self, then: impl FnOnce(&mut Self)) {
         let end = format!("__if_{}_end", self.w.serial());
         self.test();
         emit!(self.w, "jf R0, {end}");
@@ -115,7 +116,7 @@ impl Compiler<'_> {
     }
 
     /// `break`, `continue`, `return` or, rarely, the end of the program.
-    fn leave(&mut self) {
+    pub(super) fn leave(&mut self) {
         match (self.w.below(16), self.frame.breaks.last(), self.frame.continues.last()) {
             (0..=5, Some(target), _) | (6..=10, _, Some(target)) => emit!(self.w, "jmp {target}"),
             (15, ..) => self.w.line("hlt"),
@@ -125,9 +126,16 @@ impl Compiler<'_> {
 
     pub(super) fn return_statement(&mut self) {
         if self.current().returns {
-            self.value();
+            self.result();
         }
         emit!(self.w, "jmp __function_{}_return", self.frame.name);
+    }
+
+    pub(super) fn result(&mut self) {
+        match self.current().points_to {
+            Some(span) => self.lasting_address(span),
+            None => self.value(),
+        }
     }
 
     fn switch(&mut self) {
@@ -181,7 +189,8 @@ impl Compiler<'_> {
                 } else {
                     self.address(0, span)
                 }
-                self.call_library(fill, span.words);
+                let whole = self.w.one_in(2);
+                self.call_library(fill, span.words, whole);
             }
             _ => {
                 self.value();
@@ -195,7 +204,7 @@ impl Compiler<'_> {
     }
 
     /// A loop tested at the top, which runs at most `trips` times. `test` leaves its condition in R0.
-    fn top_tested(&mut self, trips: u32, test: &str, step: &str, body: impl FnOnce(&mut Self)) {
+    pub(super) fn top_tested(&mut self, trips: u32, test: &str, step: &str, body: impl FnOnce(&mut Self)) {
         let name = format!("__for_{}", self.w.serial());
         self.touch(1);
         self.w.label(&format!("{name}_start"));
@@ -218,7 +227,7 @@ impl Compiler<'_> {
     }
 
     /// Declares a variable that only its loop changes, and returns its memory operand.
-    fn loop_variable(&mut self, ty: Type) -> String {
+    pub(super) fn loop_variable(&mut self, ty: Type) -> String {
         let home = self.allocate(1);
         self.variables.push(Variable { home, ty });
         home.at(0)
@@ -236,7 +245,7 @@ impl Compiler<'_> {
     /// A loop over the indices of some array.
     fn for_loop(&mut self) {
         let limit = match self.find(|ty| matches!(ty, Type::Array { .. })) {
-            Some(Variable { ty: Type::Array { length, .. }, .. }) if length <= 8 => length,
+            Some(Variable { ty: Type::Array { length, .. }, .. }) if length <= 8 || self.frame.repeats == 1 => length,
             _ => 2 + self.w.below(7),
         };
         let (style, last) = (self.w.below(8), limit - 1);
@@ -316,7 +325,7 @@ impl Compiler<'_> {
 }
 
 /// `variable++` as the compiler writes it, with the old value left in R0.
-fn increment(variable: &str, step: i32) -> String {
+pub(super) fn increment(variable: &str, step: i32) -> String {
     let op = if step < 0 { "isub" } else { "iadd" };
     format!("mov R0, {variable} / mov R1, R0 / {op} R1, {} / mov {variable}, R1", step.abs())
 }
