@@ -42,6 +42,8 @@ pub struct Options {
     pub passes: PassSet,
     pub exclusions: Vec<Exclusion>,
     pub repairs: Vec<Repair>,
+    /// Keep every ROM address as it is, even if the program is not seen to depend on them.
+    pub fixed_rom: bool,
     /// Inline only call sites with a number below this.
     pub inline_max: Option<u32>,
     /// Make only this many rewrites.

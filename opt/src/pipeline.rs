@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::asm::Program;
-use crate::machine::{self, Dependence};
+use crate::machine::{self, Dependence, Habit};
 use crate::ssa::{self, Linkage, Rebuilt};
 use crate::{Exclusion, FunctionReport, Gate, Level, Options, Outcome, Pass, Treatment, image, markers, peephole};
 
@@ -12,10 +12,9 @@ pub fn optimize(program: &Program, options: &Options) -> Outcome {
     let mut options = options.clone();
     options.exclusions.extend(markers::exclusions(program));
     let rewrites = options.passes.iter().next().is_some();
-    let dependences = if rewrites { machine::layout_dependences(program) } else { Vec::new() };
-    let mut outcome = match dependences.first() {
+    let mut outcome = match rewrites.then(|| dependence(program, &options)).flatten() {
         None => movable(program, &Linkage::default(), &options),
-        Some(&dependence) => fixed(program, dependence, options.clone()),
+        Some(dependence) => fixed(program, dependence, options.clone()),
     };
     if rewrites {
         image::keep_opening(program, &mut outcome.program);
@@ -29,6 +28,16 @@ pub fn optimize(program: &Program, options: &Options) -> Outcome {
         outcome.dump = Some(outcome.program.print());
     }
     outcome
+}
+
+/// The main reason why no word of the program may move, if there is one.
+fn dependence(program: &Program, options: &Options) -> Option<Dependence> {
+    let declared = || first_word(program).map(|statement| Dependence { habit: Habit::Declared, statement });
+    machine::layout_dependences(program).first().copied().or_else(|| declared().filter(|_| options.fixed_rom))
+}
+
+fn first_word(program: &Program) -> Option<usize> {
+    program.statements.iter().position(|statement| statement.words() > 0)
 }
 
 /// Optimizes code that may lie anywhere.
@@ -65,7 +74,7 @@ fn fixed(program: &Program, dependence: Dependence, mut options: Options) -> Out
 
 fn unchanged(program: &Program, dependence: Dependence, consequence: &str) -> Outcome {
     let reason = dependence.habit.to_string();
-    let entry = program.statements.iter().position(|statement| statement.words() > 0).unwrap_or(0);
+    let entry = first_word(program).unwrap_or(0);
     let whole = FunctionReport { name: crate::ENTRY_NAME.into(), entry, treatment: Treatment::Kept(reason) };
     let notice = Some(explain(program, dependence, consequence));
     Outcome {

@@ -29,6 +29,7 @@ pub fn arguments(options: &Options) -> Vec<String> {
     }
     let repair = |Repair { function, offset, value }: &Repair| format!("-frepair={function}:{offset}:{value:#X}");
     words.extend(options.repairs.iter().map(repair));
+    words.extend(options.fixed_rom.then(|| "-ffixed-rom".into()));
     words.extend(options.inline_max.map(|max| format!("-finline-max={max}")));
     words.extend(options.max_rounds.map(|max| format!("-fmax-passes={max}")));
     words.extend(options.trigger_max.map(|max| format!("--trigger-max={max}")));

@@ -19,6 +19,7 @@ pub enum Switch {
     Pass(Pass, bool),
     Exclude(Vec<Exclusion>),
     Repair(Repair),
+    FixedRom(bool),
     InlineMax(Option<u32>),
     MaxRounds(Option<u32>),
     Ignored(String),
@@ -30,6 +31,7 @@ impl Switch {
             Switch::Pass(pass, on) => options.passes.set(*pass, *on),
             Switch::Exclude(exclusions) => options.exclusions.extend_from_slice(exclusions),
             Switch::Repair(repair) => options.repairs.push(repair.clone()),
+            Switch::FixedRom(on) => options.fixed_rom = *on,
             Switch::InlineMax(max) => options.inline_max = *max,
             Switch::MaxRounds(max) => options.max_rounds = *max,
             Switch::Ignored(_) => {}
@@ -46,6 +48,7 @@ pub fn help() -> String {
         ("PASS".to_owned(), "switches a pass on; `v32opt --list-passes` names them"),
         ("no-PASS".to_owned(), "switches it off"),
         ("no-PASS=A,B".to_owned(), "switches it off in these functions"),
+        ("fixed-rom".to_owned(), "keeps every ROM address, and appends the optimized code"),
     ];
     let settings = SETTINGS.iter().map(|&(name, value, help)| (format!("{name}={value}"), help));
     passes.into_iter().chain(settings).map(|(form, help)| format!("-f{form:27}{help}")).collect::<Vec<_>>().join("\n")
@@ -70,6 +73,7 @@ pub fn parse(text: &str) -> Result<Switch, String> {
         return Ok(Switch::Ignored(format!("-f{written} is ignored: {reason}")));
     }
     match (name, value.filter(|_| on)) {
+        ("fixed-rom", _) if value.is_none() => Ok(Switch::FixedRom(on)),
         ("exclude", Some(labels)) => each(labels, |label| Ok(Exclusion::Function(label.into()))),
         ("inline-exclude", Some(labels)) => each(labels, |label| Ok(Exclusion::PassIn(Pass::Inline, label.into()))),
         ("inline-exclude-site", Some(sites)) => each(sites, |site| number(site).map(Exclusion::CallSite)),
@@ -117,7 +121,7 @@ fn repair(text: &str) -> Result<Repair, String> {
 }
 
 fn nearest(name: &str) -> &'static str {
-    let known = Pass::ALL.iter().map(|pass| pass.name()).chain(SETTINGS.iter().map(|row| row.0));
+    let known = Pass::ALL.iter().map(|pass| pass.name()).chain(SETTINGS.iter().map(|row| row.0)).chain(["fixed-rom"]);
     let distance = |known: &&str| {
         let forms = [*known, known.trim_start_matches("peephole-")];
         forms.map(|form| strsim::damerau_levenshtein(name, form)).into_iter().min()

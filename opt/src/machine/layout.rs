@@ -27,6 +27,8 @@ pub enum Habit {
     RunsData,
     CalculatesWithCode,
     NumericAddress,
+    /// None was found here, but the options say that there is one.
+    Declared,
 }
 
 impl fmt::Display for Habit {
@@ -39,6 +41,7 @@ impl fmt::Display for Habit {
             Habit::RunsData => "runs data as code",
             Habit::CalculatesWithCode => "calculates with the address of code",
             Habit::NumericAddress => "has an address in its own ROM as a number",
+            Habit::Declared => "must keep its ROM addresses (-ffixed-rom)",
         })
     }
 }

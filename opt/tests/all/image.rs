@@ -89,6 +89,14 @@ fn code_that_needs_a_patched_word_is_left_alone() {
 }
 
 #[test]
+fn a_fixed_rom_keeps_the_number_of_each_address() {
+    let input = program(&format!("mov R1, _text / call _show / hlt / {SHOW} / _text: / string \"ok\""));
+    let events = |fixed_rom| play(&optimize(&input, &Options { fixed_rom, ..Options::at(Level::O3) }).program).0;
+    assert_eq!(events(true), play(&input).0);
+    assert_ne!(events(false), play(&input).0);
+}
+
+#[test]
 fn the_string_at_the_first_word_keeps_its_length() {
     checked(&program(
         "call _count / _loop: / wait / jmp _loop / hlt / \
