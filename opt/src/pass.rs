@@ -62,6 +62,8 @@ passes! {
     Layout "layout" [O2 O3 Os] "Orders blocks, and copies short ones, so that hot paths take no JMP"
 
     Inline "inline" [O3 Os] "Copies a function into its callers, under a size budget"
+    DirectCalls "direct-calls" [O2 O3 Os] "Calls a function directly where a pointer to it is known, or likely"
+    SplitEntries "split-entries" [O3] "Lets direct calls bypass the convention that calls through a pointer need"
     ArgumentRanges "argument-ranges" [O3 Os] "Tells a function the constants and bounds that all its callers pass"
     RegisterArguments "register-arguments" [O3 Os] "Passes arguments and results in the registers that suit the callee"
     StaticFrames "static-frames" [O3] "Gives the frame of a function that is not recursive a fixed address"

@@ -38,7 +38,7 @@ pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
     let options = gate.options();
     let code = Code::new(program);
     let unchanged = |functions| Rebuilt { program: program.clone(), functions, inlined: Vec::new(), dump: None };
-    let Some(flow) = Flow::new(&code, &linkage.exported) else { return unchanged(Vec::new()) };
+    let Some(flow) = Flow::new(&code, &linkage.exported, options) else { return unchanged(Vec::new()) };
     if options.passes.iter().all(Pass::is_peephole) {
         let kept = |_| Treatment::Kept("is not lifted below -O2".to_owned());
         return unchanged(report(&code, &flow, kept));
@@ -46,16 +46,27 @@ pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
     let rom = Rom::new(program, &linkage.rom);
     let module = lift::lift(&code, &flow, &linkage.exported, options);
     let mut optimizer = Optimizer { module, gate, env: Environment::new(&rom), dumps: Dumps::default() };
-    let inlined = optimizer.run(&code);
+    let inlined = optimizer.run(&code, &flow);
     let Optimizer { module, env, dumps, .. } = optimizer;
 
     let mut entries = SecondaryMap::<Func, Option<Label>>::new();
-    module.routines.iter().for_each(|(func, routine)| entries[func] = code.label_at(routine.entry));
+    let mut labels = program.labels.clone();
+    for (func, routine) in module.routines.iter() {
+        let derived = !flow.routines.is_valid(func);
+        entries[func] = if derived {
+            Some(labels.fresh(&format!("_{}_direct", routine.name.trim_start_matches('_'))))
+        } else {
+            code.label_at(routine.entry)
+        };
+    }
     let compiled = backend::compile(&module, Driver { gate, env: &env, dumps: &dumps }, &entries);
     let dead_code = gate.permit(Pass::Dce, "");
     let mut decision = None;
     let drop_dead = |_| *decision.get_or_insert_with(|| dead_code.is_some_and(|permit| permit.fire()));
-    let output = backend::link(&code, &flow, &module, &compiled, program.labels.clone(), drop_dead);
+    let output = backend::link(&code, &flow, &module, &compiled, labels, &entries, drop_dead);
+    if rom.is_short() && !Rom::allows_tags(output.words() as usize + linkage.rom.len()) {
+        return unchanged(report(&code, &flow, |_| Treatment::Kept("would outgrow its tagged addresses".to_owned())));
+    }
     gate.end_round();
 
     let treatment = |func: Func| match (&module.routines[func].body, entries[func]) {
@@ -95,7 +106,7 @@ struct Optimizer<'a> {
 
 impl Optimizer<'_> {
     /// The pipeline. Returns the calls that it inlined.
-    fn run(&mut self, code: &Code) -> Vec<CallSite> {
+    fn run(&mut self, code: &Code, flow: &Flow) -> Vec<CallSite> {
         let options = self.gate.options();
         self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, f| {
             driver.promote(f);
@@ -104,6 +115,10 @@ impl Optimizer<'_> {
         self.prune();
         self.bottom_up(|driver, _, f| driver.simplify(f));
         self.prune();
+        let resolved = passes::direct_calls(&mut self.module, code, flow, &self.env, self.gate);
+        if passes::split_entries(&mut self.module, self.gate) || resolved {
+            self.prune();
+        }
 
         let profiled = options.profile.is_some();
         analysis::estimate_weights(&mut self.module, profiled);

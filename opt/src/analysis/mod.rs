@@ -8,6 +8,7 @@ mod pointers;
 mod ranges;
 mod rom;
 mod safety;
+mod tags;
 mod weights;
 
 pub use effects::{Effects, Environment, Footprint};
@@ -17,4 +18,5 @@ pub use memory::{Memory, Region};
 pub use pointers::{Pointers, Reach, Root};
 pub use ranges::Ranges;
 pub use rom::Rom;
+pub use tags::Known;
 pub use weights::{Price, estimate_weights};

@@ -3,9 +3,12 @@
 use cranelift_entity::SecondaryMap;
 use v32_emu::isa::CARTRIDGE_BASE;
 
-use super::Interval;
+use super::{Interval, Known};
 use crate::asm::{Data, Item, Label, Program};
 use crate::ir::Op;
+
+/// How many times its size the code is expected to grow by at most.
+const GROWTH: usize = 8;
 
 /// A label's place in a run of data with no instruction in it. Such a run is never split or reordered.
 #[derive(Clone, Copy)]
@@ -26,11 +29,13 @@ pub struct Rom<'a> {
     anchors: SecondaryMap<Label, Option<Anchor>>,
     /// Words that stay at the start of the cartridge, for a program that names them by number.
     image: &'a [u32],
+    short: bool,
 }
 
 impl<'a> Rom<'a> {
     pub fn new(program: &'a Program, image: &'a [u32]) -> Rom<'a> {
-        let mut rom = Rom { runs: Vec::new(), anchors: SecondaryMap::new(), image };
+        let short = Rom::allows_tags(image.len() + program.words() as usize + GROWTH * program.code_words() as usize);
+        let mut rom = Rom { runs: Vec::new(), anchors: SecondaryMap::new(), image, short };
         for statements in program.statements.split(|statement| statement.instr().is_some()) {
             let mut run = Run::default();
             let mut labels = Vec::new();
@@ -49,6 +54,16 @@ impl<'a> Rom<'a> {
             rom.runs.extend((run.words > 0).then_some(run));
         }
         rom
+    }
+
+    /// Whether a ROM of this size leaves the high bits of each label the same.
+    pub fn allows_tags(words: usize) -> bool {
+        words <= Known::OFFSET as usize
+    }
+
+    /// Whether the output is taken to allow tags. Whoever links it must check that it does.
+    pub fn is_short(&self) -> bool {
+        self.short
     }
 
     /// Whether all of these offsets from the label are data.

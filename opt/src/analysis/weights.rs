@@ -6,7 +6,8 @@
 use cranelift_entity::SecondaryMap;
 use v32_emu::isa::BinOp;
 
-use crate::ir::{Block, Callee, Cfg, ExitKind, Func, Function, Loops, Module, Op};
+use super::Known;
+use crate::ir::{Block, Callee, Cfg, ExitKind, Func, Function, Loops, Module, Op, Value};
 
 /// Rounds of a loop whose bound is not known.
 const TRIPS: f64 = 8.0;
@@ -118,9 +119,14 @@ fn spread(f: &mut Function, waits: &SecondaryMap<Func, bool>, scale: f64, profil
                 Op::Binary(BinOp::Iadd | BinOp::Ine | BinOp::Fne) => index == 1,
                 _ => false,
             });
+            // A pointer that is compared with a label, to call that directly, is expected to be it.
+            let is_label = |&arg: &Value| Known::of(f, arg).is_some_and(|known| !matches!(known, Known::Word(_)));
+            let guard = |cond: Value| f[cond].op == Op::Binary(BinOp::Ieq) && f[cond].args.iter().any(is_label);
+            let missed = index == 1 && f[block].exit.condition().is_some_and(guard);
             let ends = matches!(f[to].exit.kind, ExitKind::Halt | ExitKind::Unreachable);
             left.map(|id| 1.0 / trips[id.as_u32() as usize]).product::<f64>()
                 * if equal { 0.4 } else { 1.0 }
+                * if missed { 0.002 } else { 1.0 }
                 * if ends { 0.05 } else { 1.0 }
         };
         let odds: Vec<f64> = (0..f[block].exit.edges.len()).map(odds).collect();

@@ -7,7 +7,7 @@ use super::layout::{End, Line, MachineBlock, Target};
 use super::steps::{Location, Step, Steps};
 use crate::Permit;
 use crate::asm::{Address, Instr, Label, Operand};
-use crate::ir::{Block, Callee, Cfg, ExitKind, Func, Function, Op, Slot, Source, Value};
+use crate::ir::{Block, Callee, Cfg, ExitKind, Func, Function, Op, Pops, Slot, Source, Value};
 
 /// From SP up: the stack arguments of calls, the slots, the homes unless they are static, the caller's BP if the
 /// chain is kept, and the return address.
@@ -17,10 +17,17 @@ pub struct FrameLayout {
     /// How far the function moves SP, BP aside.
     words: i32,
     keeps_chain: bool,
+    pops: Option<Pops>,
 }
 
 impl FrameLayout {
-    pub fn new(f: &Function, steps: &Steps, static_homes: Option<u32>, keeps_chain: bool) -> FrameLayout {
+    pub fn new(
+        f: &Function,
+        steps: &Steps,
+        static_homes: Option<u32>,
+        keeps_chain: bool,
+        pops: Option<Pops>,
+    ) -> FrameLayout {
         let bindings = steps.all().flat_map(|step| match step {
             Step::Call { args, results, .. } => Some(args.iter().chain(results)),
             _ => None,
@@ -35,7 +42,7 @@ impl FrameLayout {
         }
         let first_home = static_homes.map_or(Address::Based(Reg::SP, words), Address::Absolute);
         words += if static_homes.is_some() { 0 } else { steps.homes as i32 };
-        FrameLayout { slots, first_home, words, keeps_chain }
+        FrameLayout { slots, first_home, words, keeps_chain, pops }
     }
 
     fn address(&self, location: Location) -> Address {
@@ -58,7 +65,15 @@ impl FrameLayout {
     }
 
     fn epilogue(&self) -> impl Iterator<Item = Instr> {
-        self.adjust(BinOp::Iadd).into_iter().chain(self.keeps_chain.then_some(Instr::Pop(Reg::BP))).chain([Instr::Ret])
+        let leave = match self.pops {
+            None => vec![Instr::Ret],
+            Some(Pops { words, through }) => vec![
+                Instr::Pop(through),
+                Instr::Binary(BinOp::Iadd, Reg::SP, Operand::Imm(words as u32)),
+                Instr::Jmp(Operand::Reg(through)),
+            ],
+        };
+        self.adjust(BinOp::Iadd).into_iter().chain(self.keeps_chain.then_some(Instr::Pop(Reg::BP))).chain(leave)
     }
 }
 

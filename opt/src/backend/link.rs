@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use v32_emu::isa::Reg;
 
@@ -14,7 +15,7 @@ use crate::asm::{Data, Instr, Item, Label, Labels, Operand, Origin, Program, Sta
 use crate::flow::{Code, Flow};
 use crate::ir::{Body, Func, Module, Source};
 
-/// `labels` are the program's, and may have grown. Instructions that no routine reaches stay unless `drop_dead`
+/// `labels` are the program's, and may have grown; `heads` has that of each routine. Instructions that no routine reaches stay unless `drop_dead`
 /// agrees.
 pub fn link(
     code: &Code,
@@ -22,6 +23,7 @@ pub fn link(
     module: &Module,
     compiled: &Compiled,
     labels: Labels,
+    heads: &SecondaryMap<Func, Option<Label>>,
     mut drop_dead: impl FnMut(usize) -> bool,
 ) -> Program {
     let input = &code.program.statements;
@@ -51,10 +53,17 @@ pub fn link(
     let mut first = 0;
     for position in (0..=input.len()).filter(|&index| input.get(index).is_none_or(|statement| statement.words() > 0)) {
         let prefix = &input[std::mem::replace(&mut first, position + 1)..position];
-        let entry = entries.binary_search_by_key(&position, |entry| entry.0).ok().map(|index| entries[index].1);
-        if let Some(func) = entry.filter(|&func| module.routines[func].function().is_some()) {
+        let here =
+            entries[entries.partition_point(|entry| entry.0 < position)..].iter().take_while(|e| e.0 == position);
+        let mut bodies =
+            here.map(|entry| entry.1).filter(|&func| module.routines[func].function().is_some()).peekable();
+        if bodies.peek().is_some() {
             linker.output.extend_from_slice(prefix);
-            linker.function(func, &compiled.code[func]);
+            for func in bodies {
+                let derived = heads[func].filter(|_| !flow.routines.is_valid(func));
+                linker.output.extend(derived.map(|label| Statement::new(Item::Label(label), input[position].origin)));
+                linker.function(func, &compiled.code[func]);
+            }
         } else if code.instr(position).is_none() || kept[position] || !reached[position] && !drop_dead(position) {
             linker.output.extend(prefix.iter().chain(input.get(position)).cloned());
         } else {
@@ -107,7 +116,7 @@ impl Linker<'_> {
                 [Item::Label(label), Item::Data(Data::Pointers(blocks.iter().map(|block| labels[block]).collect()))];
             self.tables.extend(items.map(|item| Statement::new(item, Origin::default())));
         }
-        let mut owner = func;
+        let mut owner = self.owner(Source(self.module.routines[func].entry as u32));
         for &line in lines {
             let (instr, source) = match line {
                 Line::Label(block) => {

@@ -26,7 +26,7 @@ pub use convention::{Abi, Abis};
 pub use link::link;
 
 use crate::asm::Label;
-use crate::ir::{Body, Callee, Edge, Exit, ExitKind, Func, Function, Loops, Module, Op, Places, Slot};
+use crate::ir::{Body, Callee, Edge, Exit, ExitKind, Func, Function, Loops, Module, Op, Places, Pops, Slot};
 use crate::passes::Driver;
 use crate::{Pass, Place};
 use encode::FrameLayout;
@@ -50,12 +50,17 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
     let mut compiled = Compiled { abis: Abis::default(), code: SecondaryMap::new(), stack_top: None };
     // The static words that may be in use during a call to each routine.
     let mut depth = SecondaryMap::<Func, u32>::new();
-    let mut indirect_depth = 0;
+    // A cycle uses what any of its members does; taking all cycles together is simple and safe.
+    let (mut indirect_depth, mut cycle_depth) = (0, 0);
     for wave in &order.waves {
         let mut jobs = Vec::new();
         for &func in wave {
             let routine = &module.routines[func];
-            let used = |callee| if let Callee::Direct(func) = callee { depth[func] } else { indirect_depth };
+            let used = |callee| match callee {
+                Callee::Direct(func) if order.reentrant[func] => cycle_depth,
+                Callee::Direct(func) => depth[func],
+                Callee::Indirect(_) => indirect_depth.max(cycle_depth),
+            };
             depth[func] = routine.callees().into_iter().map(used).max().unwrap_or(0);
             match &routine.body {
                 Body::Kept(kept) => compiled.abis.set(func, Abi::unchanged(kept.clobbers)),
@@ -74,13 +79,12 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
                 Body::Removed => {}
             }
         }
-        // A cycle uses what any of its members does; taking the whole wave's cycles together is simple and safe.
-        let cycles = wave.iter().filter(|&&func| order.recursive[func]);
-        let deepest = cycles.clone().map(|&func| depth[func]).max().unwrap_or(0);
-        cycles.for_each(|&func| depth[func] = deepest);
+        let cycles = wave.iter().filter(|&&func| order.reentrant[func]);
+        cycle_depth = cycles.map(|&func| depth[func]).fold(cycle_depth, u32::max);
         let build = |(func, f, fixed): &(Func, &Function, Option<Abi>)| {
-            let may_be_static = module.regular && !order.recursive[*func];
-            let job = Job { driver, abis: &compiled.abis, labels, below: may_be_static.then_some(depth[*func]) };
+            let may_be_static = module.regular && !order.reentrant[*func];
+            let (below, pops) = (may_be_static.then_some(depth[*func]), module.routines[*func].pops);
+            let job = Job { driver, abis: &compiled.abis, labels, below, pops };
             job.compile(f, fixed.as_ref())
         };
         let built: Vec<_> = if driver.gate.is_sequential() {
@@ -110,6 +114,7 @@ struct Job<'a> {
     labels: &'a SecondaryMap<Func, Option<Label>>,
     /// If the frame may be static, the words that callees use.
     below: Option<u32>,
+    pops: Option<Pops>,
 }
 
 impl Job<'_> {
@@ -124,7 +129,7 @@ impl Job<'_> {
         let slot_words: u32 = f.slots.values().fold(0, |sum, &words| sum.saturating_add(words));
         let fits = |&below: &u32| below.saturating_add(slot_words) < STATIC_LIMIT;
         let below = self.below.filter(fits).filter(|_| static_frames.is_some_and(|permit| permit.fire()));
-        if let Some(below) = below.filter(|_| !f.slots.is_empty()) {
+        if let Some(below) = below.filter(|_| slot_words > 0) {
             fix_slots(&mut f, STATIC_TOP - below - slot_words);
             self.driver.fold(&mut f);
         }
@@ -142,7 +147,8 @@ impl Job<'_> {
             panic!("after register allocation, in {}: {problem}\n{f}", f.name);
         }
         let static_words = below.map_or(0, |_| slot_words + steps.homes);
-        let frame = FrameLayout::new(&f, &steps, below.map(|below| STATIC_TOP - below - static_words), keeps_chain);
+        let static_homes = below.map(|below| STATIC_TOP - below - static_words);
+        let frame = FrameLayout::new(&f, &steps, static_homes, keeps_chain, self.pops);
         let mut blocks = encode::encode(&f, &cfg, &steps, &frame, self.labels);
         if let Some(permit) = tail_calls {
             encode::jump_to_tails(&mut blocks, permit);
@@ -162,14 +168,14 @@ impl Job<'_> {
     }
 }
 
-/// Gives the slots consecutive addresses from `address`.
+/// Gives the slots consecutive addresses from `address`. A slot with no words stays on the stack: its address is
+/// how the program asks where SP is.
 fn fix_slots(f: &mut Function, mut address: u32) {
-    for slot in f.slots.keys().collect::<Vec<Slot>>() {
+    for slot in f.slots.keys().filter(|&slot| f.slots[slot] > 0).collect::<Vec<Slot>>() {
         let (frame, fixed) = (f.leaf(Op::Frame(slot)), f.leaf(Op::Const(address)));
         f.replace(frame, fixed);
-        address += f.slots[slot];
+        address += std::mem::take(&mut f.slots[slot]);
     }
-    f.slots.clear();
     f.tidy();
 }
 

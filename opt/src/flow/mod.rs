@@ -3,8 +3,15 @@
 //! Nothing here trusts a label name or a calling convention. A routine is an entry (the start of the program, the
 //! target of a CALL, or a code label used as a value) and whatever jumps reach from it, so code that two routines
 //! share belongs to both. Routines are walked callees first, and cycles until their [`Summary`] stops changing.
+//!
+//! A *trampoline* is a routine that ends by jumping through a register with its return address on top of the
+//! stack, so that a call to it is a call through a pointer. One may first slip a number of words under the return
+//! address that it reads from memory, as v32lua's does with the variables of a closure. That the target removes just
+//! those words cannot be computed: it is the assumption that *a trampoline's target pops what it pushed*. Excluding
+//! the trampoline withdraws it.
 
 mod code;
+mod facts;
 mod state;
 mod summary;
 mod walk;
@@ -14,12 +21,14 @@ use rustc_hash::FxHashMap;
 use v32_emu::isa::Reg;
 
 pub use code::Code;
-pub use state::{Facts, State, Word};
+pub use facts::Facts;
+pub use state::{State, Word};
 pub use summary::Summary;
 pub use walk::{Ending, Walk};
 
 use crate::asm::{Data, Instr, Item, Label, Operand};
-use crate::ir::{CallOrder, Callee, Func, Module};
+use crate::ir::{CallOrder, Callee, Func, Module, Places};
+use crate::{Exclusion, Options};
 
 /// Routines may share code, but together may not be more than this many times the size of the program.
 const SHARING_LIMIT: usize = 32;
@@ -38,8 +47,11 @@ pub struct Found {
 pub struct Summaries {
     by_entry: FxHashMap<usize, Func>,
     direct: SecondaryMap<Func, Summary>,
-    /// Covers every routine whose address is taken.
+    /// Covers every routine whose address is taken, as seen behind a trampoline.
     indirect: Summary,
+    /// Whether one of those removes words from the stack.
+    targets_pop: bool,
+    trampolines: SecondaryMap<Func, bool>,
 }
 
 impl Summaries {
@@ -52,6 +64,14 @@ impl Summaries {
         }
     }
 
+    /// Whether the call is one through a pointer, or to a trampoline.
+    pub fn is_dispatch(&self, callee: Callee) -> bool {
+        match callee {
+            Callee::Direct(func) => self.trampolines[func],
+            Callee::Indirect(_) => true,
+        }
+    }
+
     pub fn of(&self, callee: Callee) -> &Summary {
         match callee {
             Callee::Direct(func) => &self.direct[func],
@@ -60,27 +80,36 @@ impl Summaries {
     }
 }
 
+#[derive(Default)]
 pub struct Flow {
     /// The first is the start of the program.
     pub routines: PrimaryMap<Func, Found>,
     pub summaries: Summaries,
     pub walks: SecondaryMap<Func, Walk>,
+    /// The registers that a call through a pointer or a trampoline may change.
+    dispatch_writes: Places,
 }
 
 impl Flow {
     /// `None` if the program does not start with an instruction, or its routines overlap beyond reason.
     /// `exported` are code labels whose addresses the program holds as plain numbers.
-    pub fn new(code: &Code, exported: &[Label]) -> Option<Flow> {
-        let mut flow =
-            Flow { routines: PrimaryMap::new(), summaries: Summaries::default(), walks: SecondaryMap::new() };
+    pub fn new(code: &Code, exported: &[Label], options: &Options) -> Option<Flow> {
+        let mut flow = Flow::default();
         flow.discover(code, exported)?;
         // With no label to point to, a call through a register goes somewhere unknown.
         flow.summaries.indirect.irregular = !flow.routines.values().any(|found| found.address_taken);
         let order = CallOrder::new(flow.routines.values().map(|found| (found.callees.clone(), found.address_taken)));
         for cycle in &order.cycles {
-            while cycle.iter().filter(|&&func| flow.update(code, func)).count() > 0 && order.recursive[cycle[0]] {}
-            for &func in cycle.iter().filter(|&&func| order.recursive[func]) {
-                if !flow.summaries.direct[func].returns && !flow.walks[func].facts.waits {
+            while cycle.iter().filter(|&&func| flow.update(code, func, options)).count() > 0
+                && order.reentrant[cycle[0]]
+            {}
+            for &func in cycle.iter().filter(|&&func| order.reentrant[func]) {
+                // It may be meant to run out of stack, which it would not do once its call were a jump.
+                let sinks = |&(callee, _): &(Callee, _)| {
+                    !flow.summaries.of(callee).returns && !matches!(callee, Callee::Direct(f) if !order.reentrant[f])
+                };
+                let facts = &flow.walks[func].facts;
+                if !facts.summary.returns && !facts.waits && facts.calls.iter().any(sinks) {
                     flow.walks[func].facts.keep(flow.routines[func].entry, "is recursive and never returns");
                 }
             }
@@ -88,6 +117,10 @@ impl Flow {
         let start = &flow.summaries.direct[Module::START];
         if start.returns || !start.reads.stack().is_empty() {
             flow.walks[Module::START].facts.give_up(code.start(), "uses the stack of the BIOS");
+        }
+        let dispatches = flow.routines.keys().map(Callee::Direct).chain([Callee::Indirect(Reg::R0)]);
+        for callee in dispatches.filter(|&callee| flow.summaries.is_dispatch(callee)) {
+            flow.dispatch_writes |= Places::of_regs(flow.summaries.of(callee).writes.regs());
         }
         Some(flow)
     }
@@ -140,24 +173,31 @@ impl Flow {
     }
 
     /// Walks a routine again; true if its callers have something new to learn.
-    fn update(&mut self, code: &Code, func: Func) -> bool {
-        let walk = Walk::new(code, &self.summaries, self.routines[func].entry);
+    fn update(&mut self, code: &Code, func: Func, options: &Options) -> bool {
+        let entry = self.routines[func].entry;
+        let mut walk = Walk::new(code, &self.summaries, entry);
+        if walk.facts.onward.pushes && options.exclusions.contains(&Exclusion::Function(code.name_at(entry).into())) {
+            walk.facts.give_up(entry, "is excluded, so it is not taken to leave SP as it was");
+            walk.facts.forwards = None;
+        }
         let summary = self.summaries.direct[func].join(&walk.facts.summary);
+        let trampoline = walk.facts.forwards.is_some();
         self.walks[func] = walk;
         if self.routines[func].address_taken {
-            self.summaries.indirect = self.summaries.indirect.join(&summary);
+            self.summaries.indirect = self.summaries.indirect.join(&summary.behind_trampoline());
+            self.summaries.targets_pop |= summary.pops > 0;
         }
-        std::mem::replace(&mut self.summaries.direct[func], summary) != summary
+        (std::mem::replace(&mut self.summaries.direct[func], summary) != summary)
+            | (std::mem::replace(&mut self.summaries.trampolines[func], trampoline) != trampoline)
     }
 
     /// The summary that a routine must keep to: its own, widened to the registers that a call through a pointer
     /// expects back if it may be the target of one.
     pub fn interface(&self, func: Func) -> Summary {
         let own = self.summaries.direct[func];
-        let shared = self.summaries.of(Callee::Indirect(Reg::R0)).writes;
         if !self.routines[func].address_taken || !own.returns {
             return own;
         }
-        own.join(&Summary { writes: shared - shared.stack(), ..own })
+        own.join(&Summary { writes: self.dispatch_writes, ..own })
     }
 }

@@ -3,18 +3,13 @@
 //! All stack words are named by their offset from SP on entry: 0 is the return address, the caller's words are
 //! above it, and `[BP-1]` of a standard frame is -2.
 
-use std::collections::BTreeSet;
-
 use smallvec::SmallVec;
 use v32_emu::isa::{BinOp, Reg, RegSet};
 
-use super::Summary;
+use super::{Facts, Summary};
 use crate::Place;
 use crate::asm::{Address, Instr, Operand};
 use crate::ir::Places;
-
-/// Frames larger than the RAM cannot be meant.
-const MAX_FRAME: i32 = 1 << 22;
 
 /// What is known about a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +25,17 @@ pub enum Word {
     },
     /// The address of one of the arguments, or something else.
     MaybeArgument,
+    ReturnAddress,
+}
+
+/// Where on the stack the return address is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ReturnWord {
+    /// In word 0, as the CALL left it.
+    InPlace,
+    /// Pushed again by the latest instruction that touched SP or stored anything.
+    OnTop,
+    Nowhere,
 }
 
 impl Word {
@@ -41,97 +47,19 @@ impl Word {
     }
 }
 
-/// What a walk learns about a routine as a whole.
-#[derive(Clone, Debug, Default)]
-pub struct Facts {
-    pub summary: Summary,
-    /// Why it cannot be lifted, and the position that shows it.
-    pub problem: Option<(usize, &'static str)>,
-    /// The lowest of its own words whose address is used as a value.
-    pub lowest_escape: Option<i32>,
-    /// Whether the address of an argument is used as a value.
-    pub arguments_escape: bool,
-    /// The lowest word that it reaches other than through SP.
-    pub lowest_framed: i32,
-    /// The words that it pushes or stores through SP.
-    pub pushed: BTreeSet<i32>,
-    /// The words in which it saves a register.
-    pub saves: BTreeSet<(i32, Reg)>,
-    pub waits: bool,
-    /// The position of the instruction being looked at.
-    pub(super) at: usize,
-}
-
-impl Facts {
-    /// The routine must stay as it is, but its callers need not.
-    pub fn keep(&mut self, position: usize, why: &'static str) {
-        self.problem.get_or_insert((position, why));
-    }
-
-    /// The routine must stay as it is, and so must its callers.
-    pub fn give_up(&mut self, position: usize, why: &'static str) {
-        if !std::mem::replace(&mut self.summary.irregular, true) {
-            self.problem = Some((position, why));
-        }
-    }
-
-    fn walks_stack(&mut self, why: &'static str) {
-        self.summary.variadic = true;
-        self.keep(self.at, why);
-    }
-
-    /// Notes that a word is used in a way that is not followed any further.
-    fn leak(&mut self, word: Word) {
-        match word {
-            Word::Plain | Word::MaybeArgument => {}
-            Word::Entry(reg) => self.summary.reads.insert(Place::Reg(reg)),
-            Word::Stack { offset, .. } if offset < -MAX_FRAME => self.touch(offset, false),
-            Word::Stack { offset, local } if local || offset < -1 => {
-                self.lowest_escape = Some(self.lowest_escape.unwrap_or(-1).min(offset));
-            }
-            Word::Stack { offset: offset @ 1.., .. } => {
-                self.arguments_escape = true;
-                self.touch(offset, true);
-            }
-            Word::Stack { .. } => self.walks_stack("uses the address of its frame as a whole"),
-        }
-    }
-
-    /// Notes that a word is an operand of arithmetic, which may take a pointer anywhere.
-    fn compute_with(&mut self, word: Word) {
-        if matches!(word, Word::MaybeArgument | Word::Stack { offset: 0.., local: false }) {
-            self.walks_stack("walks over its caller's stack");
-        }
-        self.leak(word);
-    }
-
-    /// Notes a direct access to a stack word.
-    fn touch(&mut self, offset: i32, write: bool) {
-        if offset == 0 {
-            self.give_up(self.at, "reads or changes its return address");
-        } else if !(-MAX_FRAME..=Places::MAX_STACK).contains(&offset) {
-            self.give_up(self.at, "reaches too far up or down the stack");
-        } else if offset > 0 {
-            self.summary.reads.insert(Place::Stack(offset));
-            if write {
-                self.summary.writes.insert(Place::Stack(offset));
-            }
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
     regs: [Word; Reg::COUNT],
     /// Stack words that hold what a register held on entry.
     saved: SmallVec<[(i32, Reg); 8]>,
+    return_word: ReturnWord,
 }
 
 impl State {
     pub fn entry() -> State {
         let mut regs = std::array::from_fn(|index| Word::Entry(Reg::new(index as u8)));
         regs[Reg::SP.index()] = Word::Stack { offset: 0, local: false };
-        State { regs, saved: SmallVec::new() }
+        State { regs, saved: SmallVec::new(), return_word: ReturnWord::InPlace }
     }
 
     pub fn get(&self, reg: Reg) -> Word {
@@ -154,6 +82,15 @@ impl State {
         self.get(Reg::BP).stack_offset().filter(|&offset| self.saved.contains(&(offset, Reg::BP)))
     }
 
+    /// Whether a RET would now go back to the caller.
+    pub fn has_return_on_top(&self) -> bool {
+        match self.return_word {
+            ReturnWord::InPlace => self.depth() == Some(0),
+            ReturnWord::OnTop => self.depth().is_none_or(|depth| depth <= 0),
+            ReturnWord::Nowhere => false,
+        }
+    }
+
     fn set(&mut self, reg: Reg, word: Word, facts: &mut Facts) {
         if reg == Reg::SP && word.stack_offset().is_none() {
             facts.give_up(facts.at, "loads SP with an address that is not in its frame");
@@ -163,7 +100,8 @@ impl State {
 
     /// From here on SP is somewhere in the routine's own frame.
     pub fn lose_depth(&mut self, facts: &mut Facts) {
-        facts.walks_stack("moves SP by an amount that varies");
+        facts.keep(facts.at, "moves SP by an amount that varies");
+        facts.summary.variadic |= self.return_word == ReturnWord::InPlace;
         self.regs[Reg::SP.index()] = Word::Plain;
         self.release(facts, |_, reg| reg != Reg::BP);
     }
@@ -179,12 +117,20 @@ impl State {
     }
 
     fn read(&self, offset: i32, facts: &mut Facts) -> Word {
+        if offset == 0 && self.return_word == ReturnWord::InPlace {
+            return Word::ReturnAddress;
+        }
         facts.touch(offset, false);
         self.saved.iter().find(|saved| saved.0 == offset).map_or(Word::Plain, |saved| Word::Entry(saved.1))
     }
 
     fn write(&mut self, offset: i32, facts: &mut Facts) {
-        facts.touch(offset, true);
+        if offset == 0 {
+            facts.keep(facts.at, "overwrites its return address");
+            self.return_word = ReturnWord::Nowhere;
+        } else {
+            facts.touch(offset, true);
+        }
         self.saved.retain(|saved| saved.0 != offset);
     }
 
@@ -219,6 +165,9 @@ impl State {
 
     /// Runs any instruction but a call. A register is only followed into a stack word that `may_save` allows.
     pub fn step(&mut self, instr: Instr, facts: &mut Facts, may_save: impl Fn(i32, Reg) -> bool) {
+        if self.return_word != ReturnWord::InPlace {
+            self.step_unmoored(instr, facts);
+        }
         match instr {
             Instr::Mov(target, Operand::Reg(source)) => self.add(target, source, 0, facts),
             Instr::Lea(target, source, amount) => self.add(target, source, amount, facts),
@@ -255,7 +204,11 @@ impl State {
                         return self.saved.push((offset, reg));
                     }
                 }
-                facts.leak(word);
+                if word == Word::ReturnAddress && self.return_word == ReturnWord::Nowhere {
+                    self.return_word = ReturnWord::OnTop;
+                } else {
+                    facts.leak(word);
+                }
             }
             Instr::Pop(target) => {
                 let word = self.depth().map_or(Word::Plain, |offset| self.read(offset, facts));
@@ -263,16 +216,31 @@ impl State {
                 self.set(target, word, facts);
             }
             Instr::Ret => {
-                if self.depth() != Some(0) {
-                    facts.give_up(facts.at, "returns with SP moved");
+                if self.depth() != Some(0) || !self.has_return_on_top() {
+                    facts.give_up(facts.at, "returns with SP moved, or to another address");
                 }
-                self.leave(facts);
+                self.leave(0, facts);
             }
             Instr::Cmps(reg) if RegSet::STRING.contains(reg) => {
                 facts.keep(facts.at, "compares into one of CR, SR and DR");
                 self.step_plainly(instr, facts);
             }
             _ => self.step_plainly(instr, facts),
+        }
+    }
+
+    /// Once the return address has left its place, SP is good for nothing but pushing.
+    fn step_unmoored(&mut self, instr: Instr, facts: &mut Facts) {
+        let uses_stack = (instr.reads() | instr.writes()).contains(Reg::SP);
+        let touches_memory = matches!(instr, Instr::Load(..) | Instr::Store(..));
+        let through_stack = touches_memory && instr.reads().iter().any(|reg| self.get(reg).stack_offset().is_some());
+        match instr {
+            Instr::Push(_) if self.return_word == ReturnWord::Nowhere => {}
+            Instr::Ret => {}
+            _ if uses_stack || through_stack => {
+                facts.give_up(facts.at, "works on the stack without its return address")
+            }
+            _ => {}
         }
     }
 
@@ -293,21 +261,72 @@ impl State {
         instr.writes().iter().for_each(|reg| self.set(reg, Word::Plain, facts));
     }
 
-    /// Notes a return to the caller.
-    pub fn leave(&self, facts: &mut Facts) {
+    /// Notes a return by a jump through `reg`, which holds the return address.
+    pub fn return_through(&mut self, reg: Reg, facts: &mut Facts) {
+        let Some(depth @ 1..=Places::MAX_STACK) = self.depth() else {
+            return facts.give_up(facts.at, "returns with SP moved");
+        };
+        if facts.returns_through.replace(reg).is_some_and(|other| other != reg) {
+            facts.keep(facts.at, "returns through more than one register");
+        }
+        // With nothing to remove from the stack, the point of this may be to learn the caller's address.
+        if depth > 1 {
+            self.regs[reg.index()] = Word::Plain;
+        }
+        self.leave(depth - 1, facts);
+    }
+
+    /// Notes a jump through `reg` to one of the `targets`, which will return to this routine's caller.
+    pub fn forward(&mut self, reg: Reg, targets: &Summary, facts: &mut Facts) {
+        facts.keep(facts.at, "jumps through a register");
+        facts.leak(self.get(reg));
+        facts.onward.at = Some(facts.at);
+        facts.onward.pushes |= self.depth() != Some(0);
+        facts.onward.pushes_vary |= self.depth().is_none();
+        self.release(facts, |_, _| true);
+        for reg in RegSet::GENERAL.iter() {
+            match self.get(reg) {
+                Word::Entry(origin) if origin == reg => continue,
+                Word::ReturnAddress if self.return_word == ReturnWord::OnTop => {}
+                word => facts.leak(word),
+            }
+            self.regs[reg.index()] = Word::Plain;
+        }
+        let mut onward = Facts { summary: facts.onward.summary, ..Facts::default() };
+        self.transfer(targets, Some(0), false, &mut onward);
+        onward.summary.variadic |= targets.variadic;
+        if targets.returns {
+            self.leave(0, &mut onward);
+        }
+        facts.onward.summary = onward.summary;
+    }
+
+    /// Notes a return to the caller that removes `pops` of its words.
+    fn leave(&self, pops: i32, facts: &mut Facts) {
         let changed = |&reg: &Reg| self.get(reg) != Word::Entry(reg);
         let written: RegSet = RegSet::GENERAL.iter().filter(changed).collect();
-        for reg in written.iter().filter(|&reg| matches!(self.get(reg), Word::Entry(_))) {
+        for reg in written.iter().filter(|&reg| matches!(self.get(reg), Word::Entry(_) | Word::ReturnAddress)) {
             facts.leak(self.get(reg));
         }
-        let here = Summary { returns: true, writes: Places::of_regs(written), ..Summary::default() };
+        if facts.summary.returns && facts.summary.pops != pops {
+            facts.give_up(facts.at, "returns with SP moved by differing amounts");
+        }
+        let here = Summary { returns: true, pops, writes: Places::of_regs(written), ..Summary::default() };
         facts.summary = facts.summary.join(&here);
     }
 
-    /// Runs a transfer to `callee`, which finds its return address at the stack word `base`. If `exact`, the callee
-    /// is known; otherwise it is one of several, and takes only the arguments that were pushed for it.
-    pub fn call(&mut self, callee: &Summary, base: Option<i32>, exact: bool, facts: &mut Facts) {
-        if callee.irregular {
+    /// Runs a CALL to `callee`; `exact` says that its summary is that of the very routine that will run.
+    pub fn call(&mut self, callee: &Summary, exact: bool, facts: &mut Facts) {
+        if self.return_word != ReturnWord::InPlace || self.depth() > Some(0) {
+            return facts.give_up(facts.at, "makes a call with its return address off the stack");
+        }
+        self.transfer(callee, self.depth().map(|depth| depth.saturating_sub(1)), exact, facts);
+    }
+
+    /// Runs a transfer to `callee`, which finds its return address at the stack word `base`. Unless `exact`,
+    /// it is one of several, and takes only the arguments that were pushed for it.
+    fn transfer(&mut self, callee: &Summary, base: Option<i32>, exact: bool, facts: &mut Facts) {
+        if callee.irregular || callee.pops > 0 {
             return facts.give_up(facts.at, "calls code that may not return in the usual way");
         }
         callee.reads.regs().iter().for_each(|reg| facts.leak(self.get(reg)));
@@ -343,6 +362,9 @@ impl State {
             facts.leak(*mine);
             facts.leak(theirs);
             *mine = if argument(*mine) || argument(theirs) { Word::MaybeArgument } else { Word::Plain };
+        }
+        if self.return_word != other.return_word {
+            facts.give_up(facts.at, "has its return address in a place that depends on the path");
         }
         let differing = before.saved.iter().chain(&other.saved);
         for &(offset, reg) in differing.filter(|saved| !(before.saved.contains(saved) && other.saved.contains(saved))) {

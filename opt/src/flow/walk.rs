@@ -64,20 +64,23 @@ impl Walk {
 
     /// Runs one instruction of the routine.
     pub fn step(&self, code: &Code, summaries: &Summaries, instr: Instr, state: &mut State, facts: &mut Facts) {
-        let transfer = |target, base, state: &mut State, facts: &mut Facts| match summaries.callee(code, target) {
-            Some(Callee::Indirect(Reg::SP)) | None => facts.give_up(facts.at, "calls an address that is not a routine"),
-            Some(callee) => {
-                state.step(Instr::Jmp(target), facts, |_, _| false);
-                state.call(summaries.of(callee), base, matches!(callee, Callee::Direct(_)), facts);
-            }
-        };
         match instr {
-            Instr::Call(target) => transfer(target, state.depth().map(|depth| depth.saturating_sub(1)), state, facts),
-            Instr::Jmp(target @ Operand::Reg(reg)) if state.depth() == Some(0) => {
-                facts.keep(facts.at, "jumps through a register");
-                transfer(target, Some(0), state, facts);
-                facts.summary.variadic |= summaries.of(Callee::Indirect(reg)).variadic;
-                state.leave(facts);
+            Instr::Call(target) => match summaries.callee(code, target) {
+                Some(Callee::Indirect(Reg::SP)) | None => {
+                    facts.give_up(facts.at, "calls an address that is not a routine");
+                }
+                Some(Callee::Indirect(_)) if summaries.targets_pop => {
+                    facts.give_up(facts.at, "calls through a register, perhaps to code that moves SP");
+                }
+                Some(callee) => {
+                    facts.calls.push((callee, state.depth()));
+                    state.step(Instr::Jmp(target), facts, |_, _| false);
+                    state.call(summaries.of(callee), !summaries.is_dispatch(callee), facts);
+                }
+            },
+            Instr::Jmp(Operand::Reg(reg)) if state.get(reg) == Word::ReturnAddress => state.return_through(reg, facts),
+            Instr::Jmp(Operand::Reg(reg)) if reg != Reg::SP && state.has_return_on_top() => {
+                state.forward(reg, summaries.of(Callee::Indirect(reg)), facts);
             }
             _ => state
                 .step(instr, facts, |offset, reg| reg == Reg::BP || self.exposed_from.is_none_or(|low| offset < low)),
@@ -105,6 +108,7 @@ impl Walker<'_> {
                 break;
             }
         }
+        facts.conclude(self.summaries.targets_pop);
         Walk { facts, ..self.walk }
     }
 
@@ -144,7 +148,11 @@ impl Walker<'_> {
             };
             facts.at = position;
             self.walk.blocks[block].last = position;
-            let returns_by_jump = matches!(instr, Instr::Jmp(Operand::Reg(_))) && state.depth() == Some(0);
+            let jump = match instr {
+                Instr::Jmp(Operand::Reg(reg)) if state.get(reg) == Word::ReturnAddress => Some(Ending::Return),
+                Instr::Jmp(Operand::Reg(reg)) if reg != Reg::SP && state.has_return_on_top() => Some(Ending::Lost),
+                _ => None,
+            };
             self.walk.step(code, self.summaries, instr, &mut state, facts);
             let next = code.next(position);
             let returns = |target| self.summaries.callee(code, target).is_some_and(|c| self.summaries.of(c).returns);
@@ -157,11 +165,10 @@ impl Walker<'_> {
                     taken: self.enter(code.position(label), state.clone(), facts),
                     not_taken: self.enter(next, state, facts),
                 },
-                Instr::Jmp(_) if returns_by_jump => Ending::Lost,
-                Instr::Jmp(_) | Instr::Branch { .. } => {
+                Instr::Jmp(_) | Instr::Branch { .. } => jump.unwrap_or_else(|| {
                     facts.give_up(position, "jumps to a computed or numeric address");
                     Ending::Lost
-                }
+                }),
                 _ if code.label_at(next).is_some() => Ending::Jump(self.enter(next, state, facts)),
                 _ => {
                     position = next;

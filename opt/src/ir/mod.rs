@@ -23,7 +23,7 @@ pub use cfg::{Cfg, EdgeId};
 pub use clone::Copier;
 pub use function::{Block, BlockData, Edge, Exit, ExitKind, Function, Node, Slot, Source, Value, Values, Var};
 pub use loops::{Loop, LoopData, Loops};
-pub use module::{Body, CallOrder, Func, Kept, Module, Routine};
+pub use module::{Body, CallOrder, Func, Kept, Module, Pops, Routine};
 pub use op::{Callee, Op};
 pub use parse::parse;
 pub use places::Places;

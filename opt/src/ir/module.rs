@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use petgraph::graph::{DiGraph, NodeIndex};
-use v32_emu::isa::RegSet;
+use v32_emu::isa::{Reg, RegSet};
 
 use super::{Callee, Function, Op, Places};
 
@@ -20,6 +20,16 @@ pub struct Kept {
     pub callees: Vec<Callee>,
     /// The registers that may differ after a call to it.
     pub clobbers: RegSet,
+    /// If it is a trampoline, what it reads for itself. Its other arguments and its results are its target's.
+    pub forwards: Option<Places>,
+}
+
+/// How a routine returns that removes some of its arguments from the stack.
+#[derive(Clone, Copy)]
+pub struct Pops {
+    pub words: i32,
+    /// The register that the return address passes through.
+    pub through: Reg,
 }
 
 pub enum Body {
@@ -31,19 +41,29 @@ pub enum Body {
 
 pub struct Routine {
     pub name: Arc<str>,
-    /// The index of its first statement in the input.
+    /// The index of its first statement in the input, which the routines that are derived from it share.
     pub entry: usize,
     pub body: Body,
     /// Whether a call through a register may reach it.
     pub address_taken: bool,
     /// The results that kept code (or the BIOS) may read, if any of that can call it.
     pub external: Option<Places>,
+    /// No lifted function calls such a routine directly.
+    pub pops: Option<Pops>,
 }
 
 impl Routine {
     /// Whether some caller relies on the places in which the input passes its arguments and results.
     pub fn is_pinned(&self) -> bool {
         self.address_taken || self.external.is_some()
+    }
+
+    /// If it is a trampoline, what it reads for itself.
+    pub fn forwards(&self) -> Option<Places> {
+        match &self.body {
+            Body::Kept(kept) => kept.forwards,
+            _ => None,
+        }
     }
 
     pub fn function(&self) -> Option<&Function> {
@@ -88,12 +108,16 @@ pub struct Module {
 }
 
 /// The call graph, ordered for working from the leaves up.
+#[derive(Default)]
 pub struct CallOrder {
-    /// Functions call only those of earlier waves, or of their own cycle, which is in the same wave.
+    /// A function's callees are in earlier waves, unless they can call it back. Even then those that it calls
+    /// directly are, unless they can call it back directly, which puts them in the same wave.
     pub waves: Vec<Vec<Func>>,
-    /// Whether the function can be active twice at once.
+    /// Whether direct calls lead from the function back to it.
     pub recursive: SecondaryMap<Func, bool>,
-    /// The sets of functions that call each other, callees first.
+    /// Whether the function can be active twice at once, if only through a pointer.
+    pub reentrant: SecondaryMap<Func, bool>,
+    /// The sets of functions that may call each other, callees first.
     pub cycles: Vec<Vec<Func>>,
 }
 
@@ -113,20 +137,38 @@ impl CallOrder {
                 graph.add_edge(indirect, node, ());
             }
         }
-        let mut order = CallOrder { waves: Vec::new(), recursive: SecondaryMap::new(), cycles: Vec::new() };
+        let mut direct = graph.clone();
+        direct.remove_node(indirect);
+        let loops = |nodes: &[NodeIndex]| nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]);
+        let func = |node: &NodeIndex| Func::new(node.index());
+        let cycles = petgraph::algo::kosaraju_scc(&graph);
+        let mut cycle_of = vec![0; count + 1];
+        cycles.iter().enumerate().for_each(|(id, nodes)| nodes.iter().for_each(|node| cycle_of[node.index()] = id));
+        let mut parts = vec![Vec::new(); cycles.len()];
+        petgraph::algo::kosaraju_scc(&direct).into_iter().for_each(|part| parts[cycle_of[part[0].index()]].push(part));
+
+        let mut order = CallOrder::default();
         // The wave that a caller of each node must at least be in.
         let mut above = vec![0; count + 1];
-        for nodes in petgraph::algo::kosaraju_scc(&graph) {
-            let wave = nodes.iter().flat_map(|&node| graph.neighbors(node)).map(|callee| above[callee.index()]).max();
-            let wave = wave.unwrap_or(0);
-            nodes.iter().for_each(|node| above[node.index()] = wave + 1);
-            let recursive = nodes.len() > 1 || graph.contains_edge(nodes[0], nodes[0]);
-            let funcs = nodes.iter().filter(|&&node| node != indirect).map(|node| Func::new(node.index()));
-            let funcs: Vec<Func> = funcs.collect();
-            funcs.iter().for_each(|&func| order.recursive[func] = recursive);
-            order.waves.resize_with(order.waves.len().max(wave + 1), Vec::new);
-            order.waves[wave].extend(&funcs);
-            order.cycles.push(funcs);
+        let first_wave = |nodes: &[NodeIndex], above: &[usize]| {
+            nodes.iter().flat_map(|&node| graph.neighbors(node)).map(|callee| above[callee.index()]).max().unwrap_or(0)
+        };
+        for (nodes, parts) in cycles.iter().zip(parts) {
+            let first = first_wave(nodes, &above);
+            let (mut next, mut members) = (first, Vec::new());
+            for part in parts {
+                let wave = first_wave(&part, &above).max(first);
+                next = next.max(wave + 1);
+                order.waves.resize_with(order.waves.len().max(next), Vec::new);
+                for node in &part {
+                    above[node.index()] = wave + 1;
+                    (order.recursive[func(node)], order.reentrant[func(node)]) = (loops(&part), loops(nodes));
+                    order.waves[wave].push(func(node));
+                    members.push(func(node));
+                }
+            }
+            nodes.iter().for_each(|node| above[node.index()] = next);
+            order.cycles.push(members);
         }
         order
     }
@@ -146,6 +188,13 @@ impl Module {
             Callee::Direct(func) => vec![func],
             Callee::Indirect(_) => self.routines.keys().filter(|&func| self.routines[func].address_taken).collect(),
         }
+    }
+
+    /// Adds another body for `original`, which only direct calls from lifted functions reach.
+    pub fn derive(&mut self, original: Func, body: Box<Function>) -> Func {
+        let Routine { name, entry, .. } = &self.routines[original];
+        let (name, entry, body) = (name.clone(), *entry, Body::Lifted(body));
+        self.routines.push(Routine { name, entry, body, address_taken: false, external: None, pops: None })
     }
 
     pub fn call_order(&self) -> CallOrder {

@@ -37,6 +37,20 @@ impl Places {
         Places(self.0 & !0xFFFF)
     }
 
+    /// The stack words from 1 to `depth`.
+    pub fn stack_up_to(depth: i32) -> Places {
+        (1..=depth.min(Places::MAX_STACK)).map(Place::Stack).collect()
+    }
+
+    /// The same places, seen with SP `words` further down. Stack words that fall outside the set's range are lost.
+    pub fn shifted(self, words: i32) -> Places {
+        let moved = |place| match place {
+            Place::Stack(word) => (1..=Places::MAX_STACK).contains(&(word + words)).then(|| Place::Stack(word + words)),
+            Place::Reg(_) => Some(place),
+        };
+        self.iter().filter_map(moved).collect()
+    }
+
     /// The highest stack word, or 0.
     pub fn depth(self) -> i32 {
         64 - (self.0 >> 16).leading_zeros() as i32

@@ -35,10 +35,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// `f` has its parameters already.
     pub fn new(f: &mut Function, facts: &Facts) -> Frame {
         let top = if facts.saves.contains(&(-1, Reg::BP)) { -2 } else { -1 };
         let bottom = facts.lowest_escape.map_or(top + 1, |lowest| lowest.min(facts.lowest_framed));
-        let arguments = facts.arguments_escape.then(|| Object::new(f, 1..=facts.summary.reads.depth()));
+        let words = 1..=f.params.depth();
+        let arguments = facts.arguments_escape.then(|| Object::new(f, words));
         Frame { locals: Object::new(f, bottom..=top), arguments, singles: FxHashMap::default() }
     }
 

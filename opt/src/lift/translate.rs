@@ -19,14 +19,15 @@ pub struct Input<'a> {
 }
 
 impl Input<'_> {
-    /// `external` are registers that must be right on return whether or not the routine changes them.
-    pub fn translate(&self, func: Func, name: &str, external: Places) -> Function {
+    /// `external` are registers that must be right on return whether or not the routine changes them, and `listed`
+    /// is the length of the longest list of arguments that it may walk over.
+    pub fn translate(&self, func: Func, name: &str, external: Places, listed: i32) -> Function {
         let walk = &self.flow.walks[func];
         let entry = self.flow.routines[func].entry;
         let interface = self.flow.interface(func);
         let mut f = Function::new(name.into());
-        f.params = interface.reads | (external - interface.writes);
-        f.results = interface.writes | external;
+        f.params = interface.reads | (external - interface.writes) | Places::stack_up_to(listed);
+        f.results = interface.writes | external | Places::stack_up_to(listed);
         f.weight = self.tally(entry).runs as f64;
         let mut translator = Translator {
             input: self,
@@ -279,12 +280,13 @@ impl Translator<'_> {
             writes = writes & (registers | reads);
         }
         if summary.variadic {
-            let end = (base + 1..0).find(|offset| !self.facts.pushed.contains(offset)).unwrap_or(0);
-            let pushed = stack(&|offset| offset < end);
+            let pushed = stack(&|_| true) & Places::stack_up_to(self.facts.pushed_above(base));
             (reads, writes) = (reads | pushed, writes | pushed);
         }
         if let Callee::Indirect(reg) = callee {
             reads.insert(Place::Reg(reg));
+        }
+        if summaries.is_dispatch(callee) {
             // Another target may have more arguments than this one; words past them are not the callee's to write.
             let own = |offset| offset < 0 && (self.facts.pushed.contains(&offset) || !self.frame.is_exposed(offset));
             writes = writes & (registers | stack(&own));

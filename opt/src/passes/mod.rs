@@ -4,6 +4,8 @@ mod arguments;
 mod cleanup;
 mod copies;
 mod dce;
+mod direct;
+mod entries;
 mod forward;
 mod inline;
 mod loops;
@@ -20,6 +22,8 @@ mod unread;
 use std::sync::Mutex;
 
 pub use arguments::argument_ranges;
+pub use direct::direct_calls;
+pub use entries::split_entries;
 pub use inline::{Inliner, reweigh};
 pub use prune::prune;
 

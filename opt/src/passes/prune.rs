@@ -23,37 +23,40 @@ struct Demand {
 struct Demands {
     direct: SecondaryMap<Func, Demand>,
     indirect: Demand,
+    /// What each trampoline reads for itself.
+    forwards: SecondaryMap<Func, Option<Places>>,
 }
 
 impl Demands {
     fn reads(&self, callee: Callee) -> Places {
+        // A stack word that only some targets write passes through the others.
+        let targets = self.indirect.params | self.indirect.results.stack();
         match callee {
-            Callee::Direct(func) => self.direct[func].params,
-            // A stack word that only some targets write passes through the others.
-            Callee::Indirect(reg) => {
-                self.indirect.params | self.indirect.results.stack() | [Place::Reg(reg)].into_iter().collect()
-            }
+            Callee::Direct(func) => self.forwards[func].map_or(self.direct[func].params, |own| own | targets),
+            Callee::Indirect(reg) => targets | [Place::Reg(reg)].into_iter().collect(),
         }
     }
 
     fn results(&self, module: &Module, func: Func) -> Places {
         let routine = &module.routines[func];
         let external = routine.external.map_or(Places::EMPTY, |regs| regs | Places::ALL.stack());
-        self.direct[func].results | external | if routine.address_taken { self.indirect.results } else { Places::EMPTY }
+        let indirect = if routine.address_taken { self.indirect.results } else { Places::EMPTY };
+        self.direct[func].results | external | indirect.shifted(routine.pops.map_or(0, |pops| pops.words))
     }
 
     fn include(&mut self, module: &Module, func: Func, f: &Function, needed: impl Fn(crate::ir::Value) -> bool) {
         let params = f.params.iter().zip(&f[Function::ENTRY].params).filter(|param| needed(*param.1));
         self.direct[func].params |= params.map(|param| param.0).collect();
         if module.routines[func].address_taken {
-            self.indirect.params |= self.direct[func].params;
+            let pops = module.routines[func].pops.map_or(0, |pops| pops.words);
+            self.indirect.params |= self.direct[func].params.shifted(-pops);
         }
         for (_, inst) in f.insts().filter(|&(_, inst)| needed(inst)) {
             match (f[inst].op, f[inst].args.first().map(|&call| f[call].op)) {
-                (Op::Result(place), Some(Op::Call(Callee::Direct(callee), _))) => {
+                (Op::Result(place), Some(Op::Call(Callee::Direct(callee), _))) if self.forwards[callee].is_none() => {
                     self.direct[callee].results.insert(place)
                 }
-                (Op::Result(place), Some(Op::Call(Callee::Indirect(_), _))) => self.indirect.results.insert(place),
+                (Op::Result(place), Some(Op::Call(..))) => self.indirect.results.insert(place),
                 _ => {}
             }
         }
@@ -63,6 +66,7 @@ impl Demands {
 pub fn prune(module: &mut Module, env: &Environment, gate: &Gate) {
     remove_uncalled(module, gate);
     let mut demands = Demands::default();
+    module.routines.iter().for_each(|(func, routine)| demands.forwards[func] = routine.forwards());
     let mut open = Vec::new();
     for (func, routine) in module.routines.iter() {
         match routine.function() {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use v32_emu::isa::BinOp;
 
 use crate::Permit;
-use crate::analysis::{Environment, Ranges};
+use crate::analysis::{Environment, Known, Ranges};
 use crate::ir::{Block, Cfg, ExitKind, Function, Op, Source, Value};
 use crate::rules::{self, Graph, Shape, Term};
 
@@ -133,6 +133,11 @@ impl Simplifier<'_> {
             && let Some(constant) = self.known(inst)
         {
             return Some(constant);
+        }
+        if self.env.rom.is_short()
+            && let Some(leaf) = Known::of(self.f, inst).and_then(Known::leaf)
+        {
+            return self.may_fold().then(|| self.f.leaf(leaf));
         }
         let term = self.by_order(inst).or_else(|| rules::rewrite(self, self.shape(inst)))?;
         self.may_fold().then(|| self.build(term, self.f[inst].source))
