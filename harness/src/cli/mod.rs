@@ -52,7 +52,7 @@ enum Command {
     /// Prints a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Prints the manual page, in roff
-    Man,
+    Man(manual::ManArgs),
 }
 
 impl Command {
@@ -67,7 +67,7 @@ impl Command {
             Command::Disassemble(args) => convert::disassemble(args),
             Command::Superopt(command) => command.run(),
             Command::Completions(args) => manual::completions(args),
-            Command::Man => manual::man_page(),
+            Command::Man(args) => manual::man_page(args),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `run`: one play on the console, with no second program.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -12,7 +12,7 @@ use super::args::{ConsoleArgs, PlayArgs};
 use super::style::{self, count};
 use crate::map::Map;
 use crate::trace::Trace;
-use crate::{Result, game, output};
+use crate::{Error, Result, game, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +22,10 @@ pub struct Args {
     /// Writes every event to this file, one a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+
+    /// Writes the machine code that the JIT made, for a disassembler
+    #[arg(long, value_name = "FILE")]
+    dump_jit: Option<PathBuf>,
 
     /// Prints one JSON object
     #[arg(long)]
@@ -56,7 +60,8 @@ struct Failure {
 pub fn run(args: Args) -> Result<ExitCode> {
     let loaded = args.console.load(&args.program)?;
     let book = args.plays.playbook()?;
-    args.trace.iter().try_for_each(|path| loaded.check_output(path, &args.plays))?;
+    let outputs = [&args.trace, &args.dump_jit];
+    outputs.into_iter().flatten().try_for_each(|path| loaded.check_output(path, &args.plays))?;
     let trace_path = args.trace.as_deref().unwrap_or(Path::new(""));
     let mut trace = args.trace.as_deref().map(Trace::new).transpose().map_err(output::unwritable(trace_path))?;
 
@@ -98,6 +103,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut files: Vec<(&Path, Box<dyn Read>)> = Vec::new();
     if let Some(trace) = trace {
         files.push((trace_path, Box::new(trace.finish().map_err(output::unwritable(trace_path))?)));
+    }
+    if let Some(path) = &args.dump_jit {
+        let code = console.machine.generated_code();
+        if code.is_empty() {
+            return Err(Error::at(path, "there is no machine code to write, since the interpreter ran this play"));
+        }
+        files.push((path, Box::new(Cursor::new(code))));
     }
     output::write_all(files)?;
     style::print(&report, args.json).map(|()| ExitCode::SUCCESS)

@@ -3,6 +3,8 @@
 //! A moment is its input since the moment before. Its snapshot is only a cache: when there are too many, those least
 //! likely to be wanted are dropped, and such a moment is reached again by playing from an earlier one.
 
+use std::collections::BinaryHeap;
+
 use rand::Rng;
 use v32_emu::Snapshot;
 
@@ -17,6 +19,12 @@ const MAX_BYTES: usize = 1 << 30;
 const SHORTEST_TRIAL: u64 = 250_000;
 /// A moment remembers this many of its branches: those tried least.
 const MAX_BRANCHES: usize = 32;
+
+/// The part of a moment's promise that is left after so many trials from it.
+fn freshness(visits: u32) -> f32 {
+    let trials = (1 + visits) as f32;
+    1.0 / (trials * trials)
+}
 
 fn bytes(snapshot: &Snapshot) -> usize {
     snapshot.machine.bytes()
@@ -49,7 +57,7 @@ pub struct Moment {
 impl Moment {
     /// The cycles to try from here: more where short trials have been made already.
     pub fn trial_cost(&self, rng: &mut impl Rng) -> u64 {
-        (SHORTEST_TRIAL << rng.random_range(0..5)) * u64::from(1 + self.visits.min(7))
+        SHORTEST_TRIAL << rng.random_range(0..5 + self.visits.min(3))
     }
 }
 
@@ -117,23 +125,31 @@ impl Archive {
         }
     }
 
-    /// Up to `count` moments that promise much for their cost, with some chance for the others.
+    /// `count` moments that promise much for their cost, with some chance for the others. One may come several
+    /// times. There are none if no moment promises anything.
     pub fn choose(&mut self, knowledge: &Knowledge, count: usize, rng: &mut impl Rng) -> Vec<MomentId> {
+        // Positive floats are in the order of their bits.
         let mut ranked = Vec::new();
-        for (id, moment) in self.moments.iter_mut().enumerate() {
-            let promise = if moment.ended { 0.0 } else { knowledge.promise(&moment.branches, &moment.values) };
-            moment.score = promise / (1 + moment.visits).pow(2) as f32 / ((moment.frame_cost + 10_000) as f32).sqrt();
-            if moment.score > 0.0 {
-                ranked.push((moment.score / (1.0 - rng.random::<f32>()).sqrt(), MomentId(id)));
+        for (id, moment) in self.moments.iter_mut().enumerate().filter(|(_, moment)| !moment.ended) {
+            let promise = knowledge.promise(&moment.branches, &moment.values);
+            let worth = promise / ((moment.frame_cost + 10_000) as f32).sqrt();
+            moment.score = worth * freshness(moment.visits);
+            if worth > 0.0 {
+                ranked.push((
+                    (moment.score / (1.0 - rng.random::<f32>()).sqrt()).to_bits(),
+                    MomentId(id),
+                    moment.visits,
+                ));
             }
         }
-        let order = |a: &(f32, MomentId), b: &(f32, MomentId)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-        if ranked.len() > count {
-            ranked.select_nth_unstable_by(count, order);
-            ranked.truncate(count);
-        }
-        ranked.sort_unstable_by(order);
-        ranked.into_iter().map(|(_, id)| id).collect()
+        let mut ranked = BinaryHeap::from(ranked);
+        let next = || {
+            let (score, id, visits) = ranked.pop()?;
+            let lower = f32::from_bits(score) * freshness(visits + 1) / freshness(visits);
+            ranked.push((lower.to_bits(), id, visits + 1));
+            Some(id)
+        };
+        std::iter::from_fn(next).take(count).collect()
     }
 
     /// The nearest state before a moment, or else the conditions of its power-on, and the input from there.

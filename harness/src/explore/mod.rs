@@ -64,9 +64,9 @@ pub fn explore(
     while player.spent < budget && !player.knowledge.is_complete() {
         player.knowledge.assess();
         let mut chosen = player.archive.choose(&player.knowledge, ROUND, &mut rng);
-        for slot in 0..ROUND {
-            if slot == chosen.len() || rng.random_ratio(1, FRESH_START) {
-                chosen.insert(slot, player.archive.add_root(Hands::new(rng.random(), 0).conditions()));
+        for _ in 0..ROUND {
+            if chosen.len() < ROUND || rng.random_ratio(1, FRESH_START) {
+                chosen.push(player.archive.add_root(Hands::new(rng.random(), 0).conditions()));
             }
         }
         let mut plan = |&from: &MomentId| (from, rng.random(), player.archive[from].trial_cost(&mut rng));

@@ -40,6 +40,7 @@ pub struct Summary {
     instructions: Coverage,
     assets: String,
     candidates: usize,
+    notice: Option<String>,
     #[serde(flatten)]
     findings: Findings,
     plays: Option<String>,
@@ -74,6 +75,7 @@ impl Summary {
             gameplay_frames: build.before.frames,
             instructions: build.coverage,
             candidates: solution.candidates,
+            notice: solution.outcome.notice.clone(),
             findings: Findings::new(job, build),
             plays: files.plays.map(name),
             profile: files.profile.map(name),
@@ -105,6 +107,7 @@ impl fmt::Display for Summary {
         let (percent, reachable) = (self.instructions.percent(), count(self.instructions.reachable as u64));
         writeln!(f, "Play reached {percent:.1}% of the {reachable} reachable instructions.")?;
         writeln!(f, "Assets: {}", self.assets)?;
+        self.notice.iter().try_for_each(|notice| writeln!(f, "Note: {notice}"))?;
 
         for Section { heading, items } in self.findings.sections() {
             let more = items.len().saturating_sub(MAX_LISTED);
