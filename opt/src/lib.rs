@@ -5,6 +5,7 @@
 mod analysis;
 pub mod asm;
 mod backend;
+mod constraints;
 pub mod dot;
 mod flow;
 mod gate;
@@ -27,7 +28,7 @@ pub mod superopt;
 
 pub use gate::{Counts, Gate, Permit};
 pub use options::{Exclusion, Level, Options, Repair};
-pub use outcome::{CallSite, Convention, ENTRY_NAME, FunctionReport, Outcome, Place, Treatment};
+pub use outcome::{CallSite, Convention, ENTRY_NAME, FunctionReport, Outcome, Place, RegionReport, Treatment};
 pub use pass::{Pass, PassSet};
 pub use pipeline::optimize;
 pub use profile::{Fingerprint, Profile, ProfileError, Tally};

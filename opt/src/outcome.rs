@@ -13,6 +13,8 @@ pub struct Outcome {
     pub functions: Vec<FunctionReport>,
     /// The calls that were inlined, in file order.
     pub inlined: Vec<CallSite>,
+    /// The hot code that the constraint solver worked on, the hottest first.
+    pub regions: Vec<RegionReport>,
     /// Rewrites made in each round of the pipeline.
     pub rounds: Vec<Counts>,
     /// The dump that [`Options::print_after`](crate::Options::print_after) asked for.
@@ -70,4 +72,25 @@ pub struct CallSite {
     pub number: u32,
     pub origin: Origin,
     pub callee: String,
+}
+
+/// A hot loop or stretch of code that the constraint solver worked on. Each figure is a part of all the cycles that
+/// the profile predicts. Moves are copies, spills, reloads and constants made again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RegionReport {
+    /// The function that it is in after inlining.
+    pub function: String,
+    /// Where its hottest instructions come from.
+    pub origin: Origin,
+    pub is_loop: bool,
+    /// All of its instructions.
+    pub share: f64,
+    /// Its moves as the register allocator left them.
+    pub heuristic: f64,
+    /// Its moves in the output.
+    pub chosen: f64,
+    /// What the solver proved that its moves must take, under its model.
+    pub bound: f64,
+    /// Whether `chosen` is proved to be the least.
+    pub optimal: bool,
 }

@@ -67,6 +67,7 @@ passes! {
     ArgumentRanges "argument-ranges" [O3 Os] "Tells a function the constants and bounds that all its callers pass"
     RegisterArguments "register-arguments" [O3 Os] "Passes arguments and results in the registers that suit the callee"
     StaticFrames "static-frames" [O3] "Gives the frame of a function that is not recursive a fixed address"
+    SolveHot "solve-hot" [O3] "With a profile, lets a constraint solver order the hottest code and choose its registers"
     TailCalls "tail-calls" [O3 Os] "Turns a call followed by a return into a jump"
     Switch "switch" [O3 Os] "Orders a chain of cases by likelihood, or jumps through a table"
     LoopRotate "loop-rotate" [O3 Os] "Moves a loop's test to its bottom"

@@ -43,9 +43,9 @@ fn first_word(program: &Program) -> Option<usize> {
 /// Optimizes code that may lie anywhere.
 fn movable(program: &Program, linkage: &Linkage, options: &Options) -> Outcome {
     let gate = Gate::new(options);
-    let Rebuilt { mut program, functions, inlined, dump } = ssa::rebuild(program, linkage, &gate);
+    let Rebuilt { mut program, functions, inlined, regions, dump } = ssa::rebuild(program, linkage, &gate);
     peephole::run(&mut program, &linkage.exported, &gate);
-    Outcome { program, functions, inlined, rounds: gate.into_rounds(), dump, notice: None }
+    Outcome { program, functions, inlined, regions, rounds: gate.into_rounds(), dump, notice: None }
 }
 
 /// Optimizes a program that depends on its layout, by appending a faster copy of its code.
@@ -81,6 +81,7 @@ fn unchanged(program: &Program, dependence: Dependence, consequence: &str) -> Ou
         program: program.clone(),
         functions: vec![whole],
         inlined: Vec::new(),
+        regions: Vec::new(),
         rounds: Vec::new(),
         dump: None,
         notice,

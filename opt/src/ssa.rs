@@ -10,7 +10,7 @@ use crate::asm::{Label, Program};
 use crate::flow::{Code, Flow};
 use crate::ir::{Body, Callee, Func, Function, Module};
 use crate::passes::{self, Driver, Dumps, Inliner};
-use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, Treatment, backend, lift};
+use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, RegionReport, Treatment, backend, lift};
 
 /// The part of all cycles that doubling the code must save. An estimate spreads the weight over more code than a
 /// profile does, so it has to be stricter to stay as small.
@@ -30,6 +30,7 @@ pub struct Rebuilt {
     pub program: Program,
     pub functions: Vec<FunctionReport>,
     pub inlined: Vec<CallSite>,
+    pub regions: Vec<RegionReport>,
     pub dump: Option<String>,
 }
 
@@ -37,7 +38,13 @@ pub struct Rebuilt {
 pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
     let options = gate.options();
     let code = Code::new(program);
-    let unchanged = |functions| Rebuilt { program: program.clone(), functions, inlined: Vec::new(), dump: None };
+    let unchanged = |functions| Rebuilt {
+        program: program.clone(),
+        functions,
+        inlined: Vec::new(),
+        regions: Vec::new(),
+        dump: None,
+    };
     let Some(flow) = Flow::new(&code, &linkage.exported, options) else { return unchanged(Vec::new()) };
     if options.passes.iter().all(Pass::is_peephole) {
         let kept = |_| Treatment::Kept("is not lifted below -O2".to_owned());
@@ -83,7 +90,8 @@ pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
         }
     };
     let dump = options.print_after.filter(|pass| !pass.is_peephole()).map(|_| dumps.into_text());
-    Rebuilt { program: output, functions: report(&code, &flow, treatment), inlined, dump }
+    let functions = report(&code, &flow, treatment);
+    Rebuilt { program: output, functions, inlined, regions: compiled.solver.into_reports(program), dump }
 }
 
 fn report(code: &Code, flow: &Flow, treatment: impl Fn(Func) -> Treatment) -> Vec<FunctionReport> {

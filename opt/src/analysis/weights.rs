@@ -28,14 +28,8 @@ impl Price {
 
     /// The price at which doubling the code must save `share` of the cycles.
     pub fn new(module: &Module, share: f64) -> Price {
-        let (mut cycles, mut words) = (0.0, 1000.0);
-        for (_, f) in module.functions() {
-            let cfg = Cfg::new(f);
-            cycles +=
-                f.blocks.iter().map(|(block, data)| cfg.weight(block) * (data.insts.len() + 1) as f64).sum::<f64>();
-            words += f64::from(f.words());
-        }
-        Price(share * cycles / words)
+        let words: f64 = module.functions().map(|(_, f)| f64::from(f.words())).sum();
+        Price(share * module.cycles() / (words + 1000.0))
     }
 
     /// Whether saving `cycles` is worth adding `words`.
@@ -47,6 +41,17 @@ impl Price {
     /// What is left of `cycles` once `words` are paid for.
     pub fn surplus(self, cycles: f64, words: f64) -> f64 {
         cycles - self.0.min(1e30) * words
+    }
+}
+
+impl Module {
+    /// About how many cycles a play takes, by the weights.
+    pub fn cycles(&self) -> f64 {
+        let cycles = |f: &Function| {
+            let cfg = Cfg::new(f);
+            f.blocks.iter().map(|(block, data)| cfg.weight(block) * (data.insts.len() + 1) as f64).sum::<f64>()
+        };
+        self.functions().map(|(_, f)| cycles(f)).sum()
     }
 }
 

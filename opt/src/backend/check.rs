@@ -96,13 +96,7 @@ pub fn check(f: &Function, steps: &Steps) -> Result<(), String> {
     while let Some(block) = work.pop_first() {
         let (data, spelled) = (&f[block], &steps.blocks[block]);
         let mut state = states[block].clone().unwrap_or_default();
-        let ran = spelled.steps.iter().flat_map(|step| match step {
-            Step::Run { inst, .. } => vec![*inst],
-            Step::Call { inst, results, .. } => {
-                [*inst].into_iter().chain(results.iter().map(|result| result.1)).collect()
-            }
-            _ => Vec::new(),
-        });
+        let ran = spelled.steps.iter().flat_map(Step::insts);
         if !ran.eq(data.insts.iter().copied()) || !spelled.exit.iter().map(|arg| &arg.1).eq(&data.exit.args) {
             return Err(format!("the steps of {block} are not its instructions"));
         }

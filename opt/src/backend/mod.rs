@@ -16,6 +16,7 @@ mod layout;
 mod lifetimes;
 mod link;
 mod moves;
+mod solver;
 mod steps;
 
 use cranelift_entity::SecondaryMap;
@@ -39,6 +40,7 @@ const STATIC_LIMIT: u32 = 0x1_0000;
 
 pub struct Compiled {
     pub abis: Abis,
+    pub solver: solver::Solver,
     code: SecondaryMap<Func, Listing>,
     /// Where SP must start, if there are static frames.
     stack_top: Option<u32>,
@@ -47,7 +49,8 @@ pub struct Compiled {
 /// `labels` has the entry of each routine.
 pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Option<Label>>) -> Compiled {
     let order = module.call_order();
-    let mut compiled = Compiled { abis: Abis::default(), code: SecondaryMap::new(), stack_top: None };
+    let solver = solver::Solver::new(module, driver);
+    let mut compiled = Compiled { abis: Abis::default(), solver, code: SecondaryMap::new(), stack_top: None };
     // The static words that may be in use during a call to each routine.
     let mut depth = SecondaryMap::<Func, u32>::new();
     // A cycle uses what any of its members does; taking all cycles together is simple and safe.
@@ -84,7 +87,7 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
         let build = |(func, f, fixed): &(Func, &Function, Option<Abi>)| {
             let may_be_static = module.regular && !order.reentrant[*func];
             let (below, pops) = (may_be_static.then_some(depth[*func]), module.routines[*func].pops);
-            let job = Job { driver, abis: &compiled.abis, labels, below, pops };
+            let job = Job { driver, abis: &compiled.abis, solver: &compiled.solver, labels, below, pops };
             job.compile(f, fixed.as_ref())
         };
         let built: Vec<_> = if driver.gate.is_sequential() {
@@ -111,6 +114,7 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
 struct Job<'a> {
     driver: Driver<'a>,
     abis: &'a Abis,
+    solver: &'a solver::Solver,
     labels: &'a SecondaryMap<Func, Option<Label>>,
     /// If the frame may be static, the words that callees use.
     below: Option<u32>,
@@ -140,7 +144,8 @@ impl Job<'_> {
         let registers = if keeps_chain { RegSet::GENERAL.without(Reg::BP) } else { RegSet::GENERAL };
         let lifetimes = lifetimes::Lifetimes::new(&f, &cfg, self.abis);
         let allocation = allocate::allocate(&f, &cfg, &loops, &lifetimes, fixed, registers);
-        let steps = steps::Steps::new(&f, &lifetimes, &allocation, fixed, registers);
+        let mut steps = steps::Steps::new(&f, &lifetimes, &allocation, fixed, registers);
+        self.solver.improve(self.driver, &mut f, &cfg, &mut steps, registers);
         if gate.options().verify
             && let Err(problem) = check::check(&f, &steps)
         {

@@ -72,6 +72,19 @@ pub enum Step {
     },
 }
 
+impl Step {
+    /// The function's instructions that the step carries out.
+    pub fn insts(&self) -> Vec<Value> {
+        match self {
+            Step::Run { inst, .. } => vec![*inst],
+            Step::Call { inst, results, .. } => {
+                [*inst].into_iter().chain(results.iter().map(|result| result.1)).collect()
+            }
+            Step::Move { .. } | Step::Make { .. } => Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct EdgeSteps {
     pub moves: Vec<Step>,
@@ -123,17 +136,22 @@ impl Steps {
             blocks[block] = speller.block(block, &abi);
         }
         let mut steps = Steps { entry, blocks, homes: speller.homes.len() as u32, abi };
-        let written = steps.all().map(|step| match *step {
+        // A result that the function leaves alone, being undefined, still takes its register from the caller.
+        let results = f.results.iter().map(|place| steps.abi.result(place)).collect::<Places>().regs();
+        steps.abi.writes = results | steps.writes();
+        steps
+    }
+
+    /// The registers that some step writes.
+    pub fn writes(&self) -> RegSet {
+        let written = self.all().map(|step| match *step {
             Step::Move { to: Location::Reg(reg), .. }
             | Step::Make { to: reg, .. }
             | Step::Run { result: Some(reg), .. } => RegSet::of(reg),
             Step::Call { writes, .. } => writes,
             _ => RegSet::EMPTY,
         });
-        // A result that the function leaves alone, being undefined, still takes its register from the caller.
-        let results = f.results.iter().map(|place| steps.abi.result(place)).collect::<Places>().regs();
-        steps.abi.writes = written.fold(results, |all, regs| all | regs);
-        steps
+        written.fold(RegSet::EMPTY, |all, regs| all | regs)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Step> {
