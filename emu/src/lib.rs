@@ -7,7 +7,7 @@
 //! - [`Machine`]: the processor with its memory, run for an amount of fuel against any [`Ports`], or against a record.
 //! - [`Console`]: a machine with the real [`devices`], run frame by frame.
 //!
-//! [`media`] reads and writes the files that a console is given.
+//! [`media`] reads and writes the files that a console is given, and [`screen`] makes pictures of what it draws.
 
 mod console;
 pub mod cpu;
@@ -19,6 +19,7 @@ pub mod isa;
 mod machine;
 pub mod media;
 pub mod path;
+pub mod screen;
 
 pub use console::{BootError, Console, Frame, Observer, Setup, Snapshot};
 pub use event::{End, Event};

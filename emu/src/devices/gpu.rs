@@ -56,6 +56,13 @@ pub enum Draw {
     },
 }
 
+impl Draw {
+    pub fn blending(self) -> Blending {
+        let (Draw::Clear { blending, .. } | Draw::Region { blending, .. }) = self;
+        blending
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gpu {
     remaining_pixels: i32,

@@ -2,7 +2,7 @@
 
 mod counts;
 mod interpreter;
-#[cfg_attr(not(target_arch = "x86_64"), path = "no_jit.rs")]
+#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "no_jit.rs")]
 mod jit;
 mod memory;
 mod pages;

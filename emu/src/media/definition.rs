@@ -1,10 +1,11 @@
 //! The ROM definition: the XML file that tells the official packer which files make a cartridge.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use roxmltree::{Document, Node};
+use quick_xml::events::Event;
 
 use super::format::Reader;
 use super::{Assets, Texture};
@@ -40,48 +41,92 @@ pub struct RomDefinition {
     pub sounds: Vec<NamedFile>,
 }
 
+/// An element of the XML text.
+struct Element {
+    name: String,
+    /// An index into the list of elements.
+    parent: Option<usize>,
+    path: Option<String>,
+    line: u32,
+}
+
+/// The elements in order, or the line and the cause of an error. Like the packer, this takes an `&` in a title and
+/// a row of dashes in a comment.
+fn elements(text: &str) -> Result<Vec<Element>, (u32, String)> {
+    let mut reader = quick_xml::Reader::from_str(text);
+    let (mut elements, mut open, mut line) = (Vec::<Element>::new(), Vec::new(), 1);
+    loop {
+        let start = reader.buffer_position() as usize;
+        let invalid = |line, cause: &dyn Display| (line, format!("this is not valid XML: {cause}"));
+        let event = reader.read_event().map_err(|cause| invalid(line, &cause))?;
+        match &event {
+            Event::Start(tag) | Event::Empty(tag) => {
+                let path = tag.try_get_attribute("path").map_err(|cause| invalid(line, &cause))?.map(|path| {
+                    path.unescape_value().unwrap_or_else(|_| String::from_utf8_lossy(&path.value)).into_owned()
+                });
+                let (name, parent) = (String::from_utf8_lossy(tag.name().0).into_owned(), open.last().copied());
+                open.extend(matches!(event, Event::Start(_)).then_some(elements.len()));
+                elements.push(Element { name, parent, path, line });
+            }
+            Event::End(_) => drop(open.pop()),
+            Event::Eof => {
+                let Some(unclosed) = open.last().map(|&index| &elements[index]) else { return Ok(elements) };
+                return Err(invalid(unclosed.line, &format_args!("<{}> is never closed", unclosed.name)));
+            }
+            _ => {}
+        }
+        let read = &text.as_bytes()[start..reader.buffer_position() as usize];
+        line += read.iter().filter(|&&byte| byte == b'\n').count() as u32;
+    }
+}
+
 impl RomDefinition {
     pub fn read(path: &Path) -> Result<RomDefinition, DefinitionError> {
-        let error = |line, cause| DefinitionError { path: path.to_path_buf(), line, cause };
-        let bytes = read_start(path, MAX_BYTES + 1).map_err(|cause| error(None, cause.to_string()))?;
+        let error = |line, cause: &str| DefinitionError { path: path.to_path_buf(), line, cause: cause.to_owned() };
+        let bytes = read_start(path, MAX_BYTES + 1).map_err(|cause| error(None, &cause.to_string()))?;
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(error(None, "a ROM definition can have at most 4 MB".into()));
+            return Err(error(None, "a ROM definition can have at most 4 MB"));
+        }
+        if bytes.contains(&0) {
+            return Err(error(None, "this file is UTF-16 or not text: save it as UTF-8"));
         }
         let text = String::from_utf8_lossy(&bytes);
-        let document = Document::parse(text.trim_start_matches('\u{FEFF}'))
-            .map_err(|cause| error(Some(cause.pos().row), format!("this is not valid XML: {cause}")))?;
-        let line = |node: Node| document.text_pos_at(node.range().start).row;
-        let error_at = |node: Node, cause| error(Some(line(node)), cause);
+        let elements =
+            elements(text.trim_start_matches('\u{FEFF}')).map_err(|(line, cause)| error(Some(line), &cause))?;
+        let error_at = |element: &Element, cause: &str| error(Some(element.line), cause);
 
-        let root = document.root_element();
-        if !root.has_tag_name("rom-definition") {
-            return Err(error_at(root, "this is not a ROM definition: its root is not <rom-definition>".into()));
-        }
-        let child = |name| {
-            let found = root.children().find(|node| node.has_tag_name(name));
-            found.ok_or_else(|| error_at(root, format!("<rom-definition> has no <{name}>")))
+        let Some(root) = elements.first().filter(|root| root.name == "rom-definition") else {
+            return Err(error(None, "this is not a ROM definition: it does not start with <rom-definition>"));
         };
-        let file = |node: Node| {
-            let written = node.attribute("path").ok_or_else(|| error_at(node, "`path` is missing".into()))?;
-            let written = written.replace('\\', "/");
+        let child = |name: &str| {
+            let found = elements.iter().position(|element| element.parent == Some(0) && element.name == name);
+            found.ok_or_else(|| error_at(root, &format!("<rom-definition> has no <{name}>")))
+        };
+        let file = |element: &Element| {
+            let written =
+                element.path.as_ref().ok_or_else(|| error_at(element, "`path` is missing"))?.replace('\\', "/");
+            if written.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(error_at(element, "this path is not UTF-8: save the file as UTF-8"));
+            }
             // The packer appends even a path that starts with a slash to the definition's folder.
             let found = match locate(path.parent().unwrap_or(path), written.trim_start_matches('/')) {
                 Ok(found) => Some(found),
                 Err(cause) if cause.kind() == ErrorKind::NotFound => None,
-                Err(cause) => return Err(error_at(node, format!("cannot find `{written}`: {cause}"))),
+                Err(cause) => return Err(error_at(element, &format!("cannot find `{written}`: {cause}"))),
             };
-            Ok(NamedFile { written, found, line: line(node) })
+            Ok(NamedFile { written, found, line: element.line })
         };
-        let list = |name, item, most: u32| {
-            let items: Vec<Node> = child(name)?.children().filter(|node| node.has_tag_name(item)).collect();
-            if let Some(&extra) = items.get(most as usize) {
-                return Err(error_at(extra, format!("a cartridge can have at most {most} {name}")));
+        let list = |name, item: &str, most: u32| {
+            let parent = Some(child(name)?);
+            let items = elements.iter().filter(|element| element.parent == parent && element.name == item);
+            if let Some(extra) = items.clone().nth(most as usize) {
+                return Err(error_at(extra, &format!("a cartridge can have at most {most} {name}")));
             }
-            items.into_iter().map(file).collect()
+            items.map(file).collect()
         };
         Ok(RomDefinition {
             path: path.to_path_buf(),
-            binary: file(child("binary")?)?,
+            binary: file(&elements[child("binary")?])?,
             textures: list("textures", "texture", Assets::MAX_TEXTURES)?,
             sounds: list("sounds", "sound", Assets::MAX_SOUNDS)?,
         })

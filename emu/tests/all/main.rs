@@ -1,2 +1,6 @@
+mod console;
 mod engines;
+mod media;
+mod programs;
+mod screen;
 mod vectors;

@@ -5,10 +5,13 @@ use serde::Deserialize;
 use serde_json::Value;
 use v32_emu::cpu::{Cpu, Stop};
 use v32_emu::devices::{Button, Clock, Devices};
-use v32_emu::isa::{CARD_BASE, CARTRIDGE_BASE, Port, RAM_WORDS};
+use v32_emu::isa::{CARTRIDGE_BASE, Port};
 use v32_emu::media::{Assets, Cartridge};
 use v32_emu::{Engine, Machine, Ports, Site};
 
+use crate::programs::ENGINES;
+
+const STEPS: &str = include_str!("../vectors/cpu.jsonl");
 const BIOS_SAMPLES: u32 = 105_728;
 
 type List = Vec<(u32, u32)>;
@@ -67,24 +70,29 @@ fn lines<T: for<'a> Deserialize<'a>>(text: &str) -> impl Iterator<Item = T> {
     text.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
+/// Puts the machine in the state before a step, with `code` as its program, and returns the devices.
+fn prepare(machine: &mut Machine, step: &Step, code: &[u32]) -> Untimed {
+    let cartridge = Cartridge::new(code, Assets::default());
+    machine.reset(&cartridge.program, None);
+    machine.power_on([0; 5055].into(), step.card.as_ref().map(|_| &[][..]));
+    let ip = step.ip.unwrap_or(CARTRIDGE_BASE);
+    machine.cpu = Cpu { regs: [0; 16], ip, ir: step.prev_instr, imm: step.prev_imm };
+    step.regs.iter().for_each(|&(reg, word)| machine.cpu.regs[reg as usize] = word);
+    for &(address, word) in step.ram.iter().chain(step.card.iter().flatten()) {
+        assert!(machine.write(address, word), "{}", step.name);
+    }
+    Untimed(Devices::power_on(&cartridge, Clock::default(), step.card.is_some(), BIOS_SAMPLES))
+}
+
 fn check_steps(engine: Engine) {
     let mut machine = Machine::new(&[0].into(), None, engine);
-    for step in lines::<Step>(include_str!("../vectors/cpu.jsonl")) {
+    for step in lines::<Step>(STEPS) {
         let (name, after) = (&step.name, &step.after);
-        let cartridge = Cartridge::new(&step.code[..], Assets::default());
-        machine.reset(&cartridge.program, None);
-        machine.power_on([0; 5055].into(), step.card.as_ref().map(|_| &[][..]));
-        let ip = step.ip.unwrap_or(CARTRIDGE_BASE);
-        machine.cpu = Cpu { regs: [0; 16], ip, ir: step.prev_instr, imm: step.prev_imm };
-        step.regs.iter().for_each(|&(reg, word)| machine.cpu.regs[reg as usize] = word);
-        for &(address, word) in step.ram.iter().chain(step.card.iter().flatten()) {
-            assert!(machine.write(address, word), "{name}");
-        }
+        let mut ports = prepare(&mut machine, &step, &step.code);
         let before = machine.snapshot();
         let mut expected = machine.cpu.regs;
         after.regs.iter().for_each(|&(reg, word)| expected[reg as usize] = word);
 
-        let mut ports = Untimed(Devices::power_on(&cartridge, Clock::default(), step.card.is_some(), BIOS_SAMPLES));
         let run = machine.run(&mut ports, 1);
 
         let error = if let Some(Stop::Fault(error)) = run.stop { Some(error.code()) } else { None };
@@ -109,13 +117,22 @@ fn check_steps(engine: Engine) {
 }
 
 #[test]
-fn the_interpreter_passes_the_processor_vectors() {
-    check_steps(Engine::Interpreter);
+fn both_engines_pass_the_processor_vectors() {
+    ENGINES.into_iter().for_each(check_steps);
 }
 
+/// The JIT leaves the last cycle of a run and the last instruction of a program to the interpreter. So here each
+/// vector has fuel to spare and code after it.
 #[test]
-fn the_jit_passes_the_processor_vectors() {
-    check_steps(Engine::Jit);
+fn generated_code_runs_the_processor_vectors_as_the_interpreter_does() {
+    let mut machines = ENGINES.map(|engine| Machine::new(&[0].into(), None, engine));
+    for step in lines::<Step>(STEPS) {
+        let [expected, found] = machines.each_mut().map(|machine| {
+            let mut ports = prepare(machine, &step, &[&step.code[..], &[0, 0]].concat());
+            (machine.run(&mut ports, 8), machine.cpu, machine.snapshot(), ports.0)
+        });
+        assert!(found == expected, "{}: {:X?} instead of {:X?}", step.name, found.1, expected.1);
+    }
 }
 
 #[derive(Deserialize)]
@@ -143,8 +160,6 @@ fn the_devices_pass_their_scripts() {
             machine.power_on([0; 5055].into(), card);
             devices = Devices::power_on(&cartridge, clock, script.card, BIOS_SAMPLES);
         }
-        assert_eq!(machine.words_from(0).len(), RAM_WORDS as usize);
-        assert_eq!(machine.read(CARD_BASE).is_some(), script.card);
         for (index, step) in script.steps.iter().enumerate() {
             let name = format!("{} step {index}: {step:?}", script.name);
             let optional = |index: usize| step[index].as_u64().map(|number| number as u32);

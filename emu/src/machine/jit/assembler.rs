@@ -5,7 +5,6 @@ use dynasmrt::{DynamicLabel, VecAssembler};
 
 use super::op::Label;
 use super::runtime::Helper;
-use crate::isa::RegSet;
 
 /// The routines at the start of every unit.
 #[derive(Clone, Copy)]
@@ -17,15 +16,16 @@ pub struct Routines {
     pub helpers: [DynamicLabel; Helper::ALL.len()],
 }
 
-pub struct Assembler<R: Relocation> {
+pub struct Assembler<R: Relocation, S> {
     pub code: VecAssembler<R>,
     pub routines: Routines,
-    /// The guest registers whose value is also in a float register, which spares moving it there.
-    pub in_floats: RegSet,
+    /// Whatever the back end remembers from one operation to the next.
+    #[cfg_attr(target_arch = "aarch64", expect(dead_code))]
+    pub state: S,
     labels: Vec<DynamicLabel>,
 }
 
-impl<R: Relocation> Assembler<R> {
+impl<R: Relocation, S: Default> Assembler<R, S> {
     pub fn empty() -> Self {
         let mut code = VecAssembler::new(0);
         let [dispatch, returned, leave] = [(); 3].map(|()| code.new_dynamic_label());
@@ -33,7 +33,7 @@ impl<R: Relocation> Assembler<R> {
         Assembler {
             code,
             routines: Routines { dispatch, returned, leave, helpers },
-            in_floats: RegSet::EMPTY,
+            state: S::default(),
             labels: Vec::new(),
         }
     }

@@ -16,8 +16,8 @@ use crate::isa::{ADDRESS_MASK, BinOp, CARTRIDGE_BASE, MovMode, Opcode, RAM_WORDS
 use crate::machine::pages::PAGE_WORDS;
 use Slot::{Guest, Temp};
 
-/// Seldom-run code is set down whenever there is this much of it, so that short jumps can reach it.
-const MAX_COLD_OPS: usize = 4096;
+/// Seldom-run code is set down after every stretch of this many operations, so that short jumps can reach it.
+const STRETCH_OPS: usize = 8192;
 const AT_TEMP: Word = Word { base: Some(Temp), offset: 0 };
 const MINUS_ONE: u32 = u32::MAX;
 
@@ -26,16 +26,19 @@ pub fn lower(program: &[u32], unit: &Unit, tables: &mut Tables, mut emit: impl F
     let blocks = unit.leaders.iter().zip(0..).map(|(&leader, number)| (leader, Label(number))).collect();
     let labels = unit.leaders.len() as u32;
     let mut lowering = Lowering { program, tables, blocks, labels, hot: Vec::new(), cold: Vec::new() };
+    let mut stretch = 0;
     for (index, &leader) in unit.leaders.iter().enumerate() {
         let following = unit.leaders.get(index + 1).copied();
-        let set_down_cold = following.is_none() || lowering.cold.len() > MAX_COLD_OPS;
+        let set_down_cold = following.is_none() || stretch + lowering.cold.len() > STRETCH_OPS;
         let next = lowering.block(unit, leader);
         if let Some(next) = next.filter(|&next| set_down_cold || Some(next) != following) {
             let label = lowering.label_of(next);
             lowering.hot.push(Op::Jump(label));
         }
+        stretch += lowering.hot.len();
         lowering.hot.drain(..).for_each(&mut emit);
         if set_down_cold {
+            stretch = 0;
             lowering.cold.drain(..).for_each(&mut emit);
         }
     }

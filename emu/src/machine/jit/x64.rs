@@ -19,7 +19,13 @@ use crate::event::Event;
 use crate::isa::{BinOp, CARTRIDGE_BASE, InstructionWord, Opcode, Reg, RegSet, UnOp};
 use crate::machine::pages::PAGE_WORDS;
 
-pub type Backend = Assembler<X64Relocation>;
+pub type Backend = Assembler<X64Relocation, State>;
+
+#[derive(Default)]
+pub struct State {
+    /// The guest registers whose value is also in a float register, which spares moving it there.
+    in_floats: RegSet,
+}
 
 const RAX: u8 = 0;
 const RCX: u8 = 1;
@@ -168,7 +174,7 @@ impl Backend {
 
     fn write(&mut self, slot: Slot, value: u8) {
         if let Slot::Guest(reg) = slot {
-            self.in_floats = self.in_floats.without(reg);
+            self.state.in_floats = self.state.in_floats.without(reg);
         }
         match (slot, home(slot)) {
             (_, Some(host)) if host != value => x64!(self; mov Rd(host), Rd(value)),
@@ -189,7 +195,7 @@ impl Backend {
         match op {
             Op::Bind(label) => x64!(self;; let label = self.label(label); =>label),
             Op::Start(label) => {
-                self.in_floats = RegSet::EMPTY;
+                self.state.in_floats = RegSet::EMPTY;
                 self.emit(Op::Bind(label));
             }
             Op::Jump(target) => x64!(self;; let target = self.label(target); jmp =>target),
@@ -285,7 +291,7 @@ impl Backend {
             Op::Queue { access, full } => {
                 let (end, full) = (at!(queue) + QUEUE_BYTES as i32, self.label(full));
                 // The rare delivery destroys float registers.
-                self.in_floats = RegSet::EMPTY;
+                self.state.in_floats = RegSet::EMPTY;
                 x64!(self
                     ; mov rcx, [rbx + at!(queue_room)]
                     ; mov [rbx + rcx + end + offset_of!(QueuedWrite, value) as i32], eax
@@ -314,7 +320,7 @@ impl Backend {
                 x64!(self; add rcx, size_of::<Event>() as i32; mov [rbx + at!(expected)], rcx);
             }
             Op::Help { helper, constant, fail } => {
-                self.in_floats = RegSet::EMPTY;
+                self.state.in_floats = RegSet::EMPTY;
                 let (routine, fail) = (helpers[helper as usize], self.label(fail));
                 x64!(self; mov rcx, QWORD constant as i64; call =>routine; test rax, rax; js =>fail);
             }
@@ -325,14 +331,14 @@ impl Backend {
     fn keep_float(&mut self, reg: Reg) {
         if reg < Reg::BP {
             x64!(self; movaps Rx(float_home(reg)), xmm0);
-            self.in_floats = self.in_floats.with(reg);
+            self.state.in_floats = self.state.in_floats.with(reg);
         }
     }
 
     /// Puts `source`, which the host register `value` holds, in the float register `xmm`.
     fn read_float(&mut self, xmm: u8, source: Source, value: u8) {
         match source {
-            Source::Slot(Slot::Guest(reg)) if self.in_floats.contains(reg) => {
+            Source::Slot(Slot::Guest(reg)) if self.state.in_floats.contains(reg) => {
                 x64!(self; movaps Rx(xmm), Rx(float_home(reg)))
             }
             _ => x64!(self; movd Rx(xmm), Rd(value)),
