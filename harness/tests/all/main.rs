@@ -7,3 +7,4 @@ mod plays;
 mod replay;
 mod search;
 mod standalone;
+mod superopt;

@@ -12,7 +12,7 @@ use super::{Label, Labels};
 /// The one port value that the official assembler has no name for.
 pub(super) const UNKNOWN_PORT_VALUE: &str = "SPUChannelState_Paused";
 
-/// A plain identifier.
+/// A plain identifier, or a symbolic register with its `$`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Name(u32);
 entity_impl!(Name, "name");
@@ -59,7 +59,7 @@ enum Lexeme {
     Newline,
     #[regex(br";[\t\x20-\xFF]*")]
     Comment,
-    #[regex(br"[A-Za-z_][A-Za-z0-9_]*")]
+    #[regex(br"\$?[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex(br"[0-9][A-Za-z0-9_.]*")]
     Number,

@@ -14,3 +14,5 @@ pub const MACRO_DEPTH: usize = 10;
 pub const MACRO_TOKENS: usize = 20_000_000;
 /// Words of code and data: the size of a cartridge's program ROM.
 pub const PROGRAM_WORDS: usize = 128 << 20;
+/// Names of symbolic registers.
+pub const SYMBOLIC_REGISTERS: usize = 2_000;

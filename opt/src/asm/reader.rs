@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
+use v32_emu::isa::Reg;
 
 use super::error::{Error, LineError, Span};
 use super::files::{Disk, Files, NoFiles};
@@ -16,6 +17,7 @@ use super::lexer::{Lexer, Lexicon, Line, Name, Text, Token};
 use super::parser::{self, Parsed};
 use super::preprocess::{Conditions, Macros, Request};
 use super::{Constant, Data, FileId, Item, Label, Origin, Program, Statement, limits};
+use crate::machine::{self, Mentions};
 
 /// Reads a program from text that names no other file.
 pub fn parse(source: &str) -> Result<Program, Error> {
@@ -76,6 +78,11 @@ struct State {
     labels: SecondaryMap<Label, LabelPlaces>,
     /// The first value that each name was used for; the printed program defines it once.
     constants: FxHashMap<Name, Constant>,
+    /// The number of each symbolic register, and where the statements name them.
+    symbolic: FxHashMap<Name, usize>,
+    mentions: FxHashMap<usize, Mentions>,
+    /// Where each statement is in its file.
+    spans: Vec<Span>,
     miscounted: Option<Place>,
     last_statement: Origin,
     spent: Spent,
@@ -214,6 +221,7 @@ impl Reader<'_> {
     fn statement(&mut self, line: &Line, origin: Origin, tokens: &mut Vec<(Token, Span)>) -> Result<(), LineError> {
         tokens.clear();
         self.state.macros.expand(&line.tokens, tokens)?;
+        self.note_symbolic(tokens)?;
         let item = if tokens.is_empty() { Item::Blank } else { self.item(tokens, origin)? };
         let state = &mut self.state;
         if let Some((name, value)) = state.macros.constant(&line.tokens) {
@@ -234,7 +242,40 @@ impl Reader<'_> {
                 .error(format!("the program outgrows a cartridge's {} words", limits::PROGRAM_WORDS)));
         }
         state.program.statements.push(statement);
+        state.spans.push(tokens.first().zip(tokens.last()).map_or_else(Span::default, |(a, b)| a.1.to(b.1)));
         Ok(())
+    }
+
+    /// Puts a placeholder for each symbolic register of the next statement, until `finish` chooses a real one.
+    fn note_symbolic(&mut self, tokens: &mut [(Token, Span)]) -> Result<(), LineError> {
+        let State { lexicon, symbolic, mentions, program, .. } = &mut self.state;
+        let mut position = 0;
+        for (token, span) in tokens {
+            if let Token::Name(name) = *token
+                && lexicon.name(name).starts_with('$')
+            {
+                let next = symbolic.len();
+                let number = *symbolic.entry(name).or_insert(next);
+                if number == limits::SYMBOLIC_REGISTERS {
+                    return Err(span.error(format!("the program has over {number} symbolic registers")));
+                }
+                // A third register on a line is the parser's to refuse.
+                let slot = mentions.entry(program.statements.len()).or_default().get_mut(position);
+                slot.into_iter().for_each(|slot| *slot = Some(number));
+                *token = Token::Reg(Reg::R0);
+            }
+            position += usize::from(matches!(token, Token::Reg(_)));
+        }
+        Ok(())
+    }
+
+    fn assign_registers(&mut self) -> Result<(), Error> {
+        let State { lexicon, symbolic, mentions, program, .. } = &mut self.state;
+        let mut names = vec![""; symbolic.len()];
+        symbolic.iter().for_each(|(&name, &number)| names[number] = lexicon.name(name));
+        let Err(misfit) = machine::assign_symbolic(program, &names, mentions) else { return Ok(()) };
+        let origin = program.statements[misfit.statement].origin;
+        Err(self.error(origin, self.state.spans[misfit.statement].error(misfit.message)))
     }
 
     fn item(&mut self, tokens: &[(Token, Span)], origin: Origin) -> Result<Item, LineError> {
@@ -270,7 +311,7 @@ impl Reader<'_> {
         Ok(item)
     }
 
-    fn finish(self) -> Result<Program, Error> {
+    fn finish(mut self) -> Result<Program, Error> {
         for (label, places) in self.state.labels.iter() {
             let name = self.state.lexicon.labels.name(label);
             let (place, message) = match *places {
@@ -284,6 +325,9 @@ impl Reader<'_> {
                 _ => continue,
             };
             return Err(self.error(place.origin, place.span.error(message)));
+        }
+        if !self.state.symbolic.is_empty() {
+            self.assign_registers()?;
         }
         Ok(Program { labels: self.state.lexicon.labels, ..self.state.program })
     }

@@ -6,6 +6,7 @@
 mod alphabet;
 mod enumerate;
 mod generalise;
+mod harvest;
 mod machine;
 mod record;
 mod search;
@@ -16,6 +17,7 @@ mod vectors;
 
 pub use enumerate::{Batch, Enumeration, Space};
 pub use generalise::generalise;
+pub use harvest::{Window, windows};
 pub use record::Rewrite;
 pub use search::{Budget, Search, search};
 pub use sequence::{Cost, Sequence, SequenceError, parse_register};

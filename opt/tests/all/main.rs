@@ -7,4 +7,5 @@ mod peephole;
 mod play;
 mod prover;
 mod rules;
+mod solver;
 mod superopt;

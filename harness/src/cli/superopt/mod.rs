@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod enumerate;
+mod harvest;
 mod rules;
 mod target;
 
@@ -21,6 +22,8 @@ pub enum Command {
     Enumerate(enumerate::Args),
     /// Searches at random, for sequences that are too long for `target`
     Stoke(target::StokeArgs),
+    /// Plays programs, and searches the sequences that they run most
+    Harvest(harvest::Args),
     /// Proves each rule of a file again (exit 0), or shows which ones fail (exit 1)
     Verify(rules::VerifyArgs),
     /// Writes rules as lines of the optimizer's table, or as SMT-LIB
@@ -33,6 +36,7 @@ impl Command {
             Command::Target(args) => target::target(args),
             Command::Enumerate(args) => enumerate::run(args),
             Command::Stoke(args) => target::stoke(args),
+            Command::Harvest(args) => harvest::run(args),
             Command::Verify(args) => rules::verify(args),
             Command::Export(args) => rules::export(args),
         }
