@@ -5,17 +5,15 @@ use std::sync::Mutex;
 use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
 
-use crate::analysis::{self, Effects, Environment, Price, Rom};
+use crate::analysis::{self, Effects, Environment, Rom};
 use crate::asm::{Label, Program};
 use crate::flow::{Code, Flow};
 use crate::ir::{Body, Callee, Func, Function, Module};
 use crate::passes::{self, Driver, Dumps, Inliner};
 use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, RegionReport, Treatment, backend, lift};
 
-/// The part of all cycles that doubling the code must save. An estimate spreads the weight over more code than a
-/// profile does, so it has to be stricter to stay as small.
-const PRICE_WITH_PROFILE: f64 = 0.02;
-const PRICE_WITH_ESTIMATE: f64 = 0.025;
+/// Functions below this size are likely to be inlined.
+const SMALL_WORDS: u32 = 400;
 
 /// What ties a program to words that are not among its statements.
 #[derive(Default)]
@@ -116,24 +114,25 @@ impl Optimizer<'_> {
     /// The pipeline. Returns the calls that it inlined.
     fn run(&mut self, code: &Code, flow: &Flow) -> Vec<CallSite> {
         let options = self.gate.options();
-        self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, f| {
-            driver.promote(f);
-            driver.sweep(f);
-        });
+        self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, f| driver.unpack(f));
         self.prune();
-        self.bottom_up(|driver, _, f| driver.simplify(f));
+        self.bottom_up(|driver, _, f| {
+            if driver.round(f) {
+                driver.fold(f);
+            }
+        });
         self.prune();
         let resolved = passes::direct_calls(&mut self.module, code, flow, &self.env, self.gate);
         if passes::split_entries(&mut self.module, self.gate) || resolved {
             self.prune();
         }
 
-        let profiled = options.profile.is_some();
-        analysis::estimate_weights(&mut self.module, profiled);
-        if options.level != Level::Os {
-            self.env.price = Price::new(&self.module, if profiled { PRICE_WITH_PROFILE } else { PRICE_WITH_ESTIMATE });
-        }
+        analysis::estimate_weights(&mut self.module);
         let inliner = Inliner::new(code, &self.module, options);
+        if options.level != Level::Os {
+            self.env.price =
+                passes::set_price(&self.module, &inliner, code.program.code_words(), options.profile.is_some());
+        }
         let inlined = Mutex::new(Vec::new());
         self.bottom_up(|driver, module, f| {
             driver.run(Pass::Inline, f, |f, env, permit| {
@@ -141,7 +140,12 @@ impl Optimizer<'_> {
                 inlined.lock().expect("no holder of the lock panics").extend_from_slice(&calls);
                 !calls.is_empty()
             });
-            driver.simplify(f);
+            // What stays a function is simplified again below; what is copied must have its final size now.
+            if f.words() < SMALL_WORDS {
+                driver.simplify(f);
+            } else {
+                driver.round(f);
+            }
         });
         self.prune();
         passes::reweigh(&mut self.module);

@@ -49,7 +49,7 @@ pub type Regions = SmallVec<[Region; 4]>;
 pub struct Memory<'a> {
     pub ranges: Ranges<'a>,
     pub pointers: Pointers,
-    env: &'a Environment<'a>,
+    pub env: &'a Environment<'a>,
 }
 
 impl<'a> Memory<'a> {

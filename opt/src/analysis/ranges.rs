@@ -3,12 +3,14 @@
 //!
 //! An interval holds where the value is defined. Code that moves a value must call [`Ranges::refresh`].
 
-use cranelift_entity::SecondaryMap;
-use smallvec::SmallVec;
+use std::ops::Range;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::{SmallVec, smallvec};
 use v32_emu::isa::{BinOp, Port, UnOp};
 
 use super::Interval;
-use crate::ir::{Block, Cfg, EdgeId, ExitKind, Function, Op, Value};
+use crate::ir::{Block, Cfg, EdgeId, Function, Op, Value};
 
 /// A growing bound jumps to the next of these; the last but one leaves room for a counter's final step.
 const THRESHOLDS: [i32; 4] = [1, 1 << 24, i32::MAX - 1, i32::MAX];
@@ -100,6 +102,21 @@ fn port_range(port: Port) -> Interval {
     }
 }
 
+/// For each block that a later one leads back to, the end of the stretch of blocks that holds its cycles.
+/// Stretches nest.
+fn cycle_ends(f: &Function, cfg: &Cfg) -> Vec<Option<usize>> {
+    let mut ends: Vec<Option<usize>> = vec![None; f.blocks.len()];
+    for block in f.blocks.keys().rev() {
+        let latest = cfg.preds(block).iter().map(|edge| edge.from.index()).max().filter(|&from| from >= block.index());
+        let mut end = block.index() + 1;
+        while latest.is_some_and(|latest| end <= latest) {
+            end = ends[end].unwrap_or(end + 1);
+        }
+        ends[block.index()] = latest.map(|_| end);
+    }
+    ends
+}
+
 fn widen(old: Interval, new: Interval) -> Interval {
     let threshold = |bound: i32| THRESHOLDS.into_iter().find(|&t| t >= bound).unwrap_or(i32::MAX);
     let lo = if new.lo >= 0 {
@@ -122,6 +139,10 @@ impl<'a> Ranges<'a> {
         Ranges { cfg, entries, guards: Vec::new(), reachable: SecondaryMap::new() }
     }
 
+    pub fn cfg(&self) -> &'a Cfg {
+        self.cfg
+    }
+
     pub fn new(f: &Function, cfg: &'a Cfg) -> Ranges<'a> {
         let mut ranges = Ranges::unknown(cfg);
         ranges.entries.resize(f.values.len());
@@ -136,57 +157,85 @@ impl<'a> Ranges<'a> {
         for (&param, place) in f[Function::ENTRY].params.iter().zip(f.params.iter()) {
             ranges.entries[param].interval = f.bounds.iter().find(|b| b.0 == place).map_or(Interval::FULL, |b| b.1);
         }
-        let Some(first) = f.blocks.keys().find(|&block| cfg.closes_cycle(block)) else {
-            ranges.sweep(f, Function::ENTRY, false);
-            return ranges;
-        };
-        ranges.sweep(f, Function::ENTRY, true);
-        while ranges.sweep(f, first, true) {}
-        for _ in 0..NARROWING_SWEEPS {
-            if !ranges.sweep(f, first, false) {
-                break;
+        let ends = cycle_ends(f, cfg);
+        let mut next = 0;
+        while next < ends.len() {
+            let blocks = next..ends[next].unwrap_or(next + 1);
+            next = blocks.end;
+            ranges.widen_over(f, blocks.clone(), &ends);
+            for _ in 0..if ends[blocks.start].is_some() { NARROWING_SWEEPS } else { 0 } {
+                let mut narrowed = false;
+                for block in blocks.clone().map(Block::new) {
+                    narrowed |= ranges.merge(f, block, false) && ends[block.index()].is_some();
+                    ranges.run(f, block);
+                }
+                if !narrowed {
+                    break;
+                }
             }
         }
         ranges
     }
 
-    /// Recomputes the blocks from `first` on; true if a block that closes a cycle has changed.
-    fn sweep(&mut self, f: &Function, first: Block, widening: bool) -> bool {
-        let mut changed = false;
-        let mut incoming = SmallVec::<[(Interval, Interval); 16]>::new();
-        for (block, data) in f.blocks.iter().skip(first.as_u32() as usize) {
-            let mut reachable = block == Function::ENTRY;
-            incoming.clear();
-            incoming.resize(data.params.len(), Default::default());
-            for &edge in self.cfg.preds(block).iter().filter(|&&edge| self.is_feasible(f, edge)) {
-                reachable = true;
-                for ((forward, backward), &arg) in incoming.iter_mut().zip(&f[edge].args) {
-                    let side = if edge.from < block { forward } else { backward };
-                    *side = side.join(self.on_edge(f, arg, edge));
+    /// Brings a stretch of blocks to a fixed point, inner cycles first (Bourdoncle).
+    fn widen_over(&mut self, f: &Function, blocks: Range<usize>, ends: &[Option<usize>]) {
+        // The cycles that are open, innermost last.
+        let mut open: SmallVec<[Range<usize>; 8]> = SmallVec::new();
+        let mut index = blocks.start;
+        while index < blocks.end {
+            open.extend(ends[index].map(|end| index..end));
+            self.merge(f, Block::new(index), true);
+            self.run(f, Block::new(index));
+            index += 1;
+            while let Some(cycle) = open.last().filter(|cycle| cycle.end == index).cloned() {
+                if self.merge(f, Block::new(cycle.start), true) {
+                    self.run(f, Block::new(cycle.start));
+                    index = cycle.start + 1;
+                } else {
+                    open.pop();
                 }
             }
-            let cyclic = self.cfg.closes_cycle(block);
-            changed |= std::mem::replace(&mut self.reachable[block], reachable) != reachable && cyclic;
-            if !reachable {
-                continue;
+        }
+    }
+
+    /// Recomputes whether a block is reached, and its parameters; true if any of that changed.
+    fn merge(&mut self, f: &Function, block: Block, widening: bool) -> bool {
+        let feasible = self.cfg.preds(block).iter().copied().filter(|&edge| self.is_feasible(f, edge));
+        let feasible: SmallVec<[EdgeId; 4]> = feasible.collect();
+        let reachable = block == Function::ENTRY || !feasible.is_empty();
+        let mut changed = std::mem::replace(&mut self.reachable[block], reachable) != reachable;
+        if feasible.is_empty() || f[block].params.is_empty() {
+            return changed;
+        }
+        let cyclic = self.cfg.closes_cycle(block);
+        let mut incoming: SmallVec<[[Interval; 2]; 16]> = smallvec![Default::default(); f[block].params.len()];
+        for edge in feasible {
+            let relations = relations(f, edge);
+            for (sides, &arg) in incoming.iter_mut().zip(&f[edge].args) {
+                let side = &mut sides[usize::from(edge.from >= block)];
+                *side = side.join(self.given(f, arg, edge.from, &relations));
             }
-            for (&param, &(forward, backward)) in data.params.iter().zip(&incoming).filter(|_| block != Function::ENTRY)
-            {
-                let old = self.entries[param].interval;
-                let new = match (widening && cyclic, old.join(forward)) {
-                    (true, known) if known.is_empty() => backward,
-                    (true, known) => widen(known, known.join(backward)),
-                    (false, _) if cyclic => old.meet(forward.join(backward)),
-                    (false, _) => forward,
-                };
-                changed |= cyclic && new != old;
-                self.entries[param].interval = new;
-            }
-            for &inst in &data.insts {
+        }
+        for (&param, [forward, backward]) in f[block].params.iter().zip(incoming) {
+            let old = self.entries[param].interval;
+            let new = match (widening && cyclic, old.join(forward)) {
+                (true, known) if known.is_empty() => backward,
+                (true, known) => widen(known, known.join(backward)),
+                (false, _) if cyclic => old.meet(forward.join(backward)),
+                (false, _) => forward,
+            };
+            changed |= new != old;
+            self.entries[param].interval = new;
+        }
+        changed
+    }
+
+    fn run(&mut self, f: &Function, block: Block) {
+        if self.reachable[block] {
+            for &inst in &f[block].insts {
                 self.entries[inst].interval = self.compute(f, inst, |arg| self.refined(f, arg, block));
             }
         }
-        changed
     }
 
     /// The interval of an instruction, given those of its arguments.
@@ -194,6 +243,7 @@ impl<'a> Ranges<'a> {
     pub fn compute(&self, f: &Function, inst: Value, of: impl Fn(Value) -> Interval) -> Interval {
         let node = &f[inst];
         match node.op {
+            Op::Binary(op) if op.is_float() => Interval::binary(op, Interval::FULL, Interval::FULL),
             Op::Unary(op) => Interval::unary(op, of(node.args[0])),
             Op::Binary(op) => Interval::binary(op, of(node.args[0]), of(node.args[1])),
             Op::In(port) => port_range(port),
@@ -241,12 +291,13 @@ impl<'a> Ranges<'a> {
 
     /// The interval of a value as control takes an edge; empty if it never does.
     pub fn on_edge(&self, f: &Function, value: Value, edge: EdgeId) -> Interval {
-        let here = self.refined(f, value, edge.from);
-        if f[value].op.is_leaf() || f[edge.from].exit.kind != ExitKind::Branch {
-            return here;
-        }
-        let relations = relations(f, edge).into_iter().filter(|relation| relation.subject == value);
-        relations.fold(here, |interval, relation| self.apply(f, interval, relation))
+        self.given(f, value, edge.from, &relations(f, edge))
+    }
+
+    #[inline]
+    fn given(&self, f: &Function, value: Value, block: Block, relations: &[Relation]) -> Interval {
+        let own = relations.iter().filter(|relation| relation.subject == value && f[value].op != Op::Undef);
+        own.fold(self.refined(f, value, block), |interval, &relation| self.apply(f, interval, relation))
     }
 
     /// Whether JT would jump on the value in `block`, if that is known.

@@ -4,13 +4,13 @@
 //! structure in the frame to become values.
 
 use crate::Permit;
-use crate::analysis::{Environment, Interval, Pointers, Ranges};
-use crate::ir::{Cfg, Function, Op, Value};
+use crate::analysis::{Interval, Memory, Pointers};
+use crate::ir::{Function, Op, Value};
 
 const ALWAYS: i32 = 3;
 const MAX_WORDS: i32 = 12;
 
-pub fn split_copies(f: &mut Function, env: &Environment, permit: Permit) -> bool {
+pub fn split_copies(f: &mut Function, memory: &Memory, permit: Permit) -> bool {
     let length = |f: &Function, inst: Value| match f[inst].op {
         Op::Movs | Op::Sets => {
             f.as_const(f[inst].args[0]).map(|count| count.max(1)).filter(|&words| words <= MAX_WORDS)
@@ -20,10 +20,10 @@ pub fn split_copies(f: &mut Function, env: &Environment, permit: Permit) -> bool
     if f.insts().all(|(_, inst)| length(f, inst).is_none()) {
         return false;
     }
-    let cfg = Cfg::new(f);
+    let (cfg, env) = (memory.ranges.cfg(), memory.env);
     let in_frame = |pointer: Value| matches!(f[f.split_offset(pointer).0].op, Op::Frame(_));
     let direct = |inst: Value, pointer: Value| length(f, inst).is_some() && in_frame(pointer);
-    let pointers = Pointers::ignoring(f, &cfg, &Ranges::new(f, &cfg), env, &direct);
+    let pointers = Pointers::ignoring(f, cfg, &memory.ranges, env, &direct);
     let mut chosen = Vec::new();
     for (block, inst) in f.insts() {
         let Some(words) = length(f, inst) else { continue };

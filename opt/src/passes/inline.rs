@@ -1,19 +1,19 @@
 //! `inline`: copies a function into its callers.
 //!
 //! Callees are finished before their callers, so a body is judged by its optimized size. A call is inlined if the
-//! program gets no larger, or if the cycles saved pay for the words at the going [`Price`](crate::analysis::Price).
+//! program gets no larger, or if the cycles saved pay for the words at the going [`Price`].
 //! A function that something is excluded from is never inlined, since its caller's passes would run on it.
 
 use std::mem;
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::Environment;
+use crate::analysis::{Environment, Price};
 use crate::asm::Instr;
 use crate::flow::Code;
 use crate::ir::{Block, Callee, Cfg, Copier, Edge, Exit, ExitKind, Func, Function, Module, Op, Source, Value, Values};
-use crate::{CallSite, Exclusion, Options, Permit, Place};
+use crate::{CallSite, Exclusion, Options, Permit};
 
 /// A caller does not grow past this many words, which keeps the time for each function in bounds.
 const MAX_WORDS: u32 = 6000;
@@ -71,90 +71,120 @@ impl<'a> Inliner<'a> {
         CallSite { number: self.number(site), origin, callee: module.routines[callee].name.to_string() }
     }
 
+    /// The calls of `f` that may be inlined, hottest first.
+    pub fn offers(&self, f: &Function, module: &Module) -> Vec<Offer> {
+        let cfg = Cfg::new(f);
+        let mut benefits = FxHashMap::<Func, Vec<Benefit>>::default();
+        let offer = |(block, call): (Block, Value)| {
+            let Op::Call(Callee::Direct(func), _) = f[call].op else { return None };
+            let number = self.number(f[call].source);
+            let open = self.options.inline_max.is_none_or(|max| number < max) && !self.excluded_sites.contains(&number);
+            let callee = module.routines[func].function().filter(|_| open && self.candidates[func].allowed)?;
+            let benefits = benefits.entry(func).or_insert_with(|| Benefit::of_params(callee));
+            let args = callee
+                .params
+                .iter()
+                .zip(benefits)
+                .filter_map(|(place, benefit)| Some(benefit.of(f, f.argument(call, place)?)));
+            let saved = cfg.weight(block) * (3.0 + callee.results.len() as f64 + args.sum::<f64>());
+            let small_frame = callee.slots.values().fold(0, |sum: u32, &words| sum.saturating_add(words)) <= MAX_FRAME;
+            Some(Offer { call, callee: func, saved, call_words: f.inst_words(call), small_frame })
+        };
+        let mut offers: Vec<Offer> = f.insts().filter_map(offer).collect();
+        offers.sort_by(|a, b| b.saved.total_cmp(&a.saved));
+        offers
+    }
+
+    /// The words that inlining a body of this size adds to the caller, if it is worth it.
+    pub fn judge(&self, offer: &Offer, body: u32, caller_words: u32, price: Price) -> Option<u32> {
+        let calls = self.candidates[offer.callee].calls;
+        let growth = body.saturating_sub(offer.call_words + 1);
+        // If every call is inlined the body goes, and each call has its share of that.
+        let shrinks = calls.is_some_and(|calls| growth <= body / calls.max(1));
+        let fits = |limit| caller_words + growth <= limit && offer.small_frame;
+        let pays = price.affords(offer.saved, f64::from(growth) / if calls == Some(1) { 16.0 } else { 1.0 });
+        (growth == 0 || shrinks && fits(MAX_WORDS_FOR_COLD) || pays && fits(MAX_WORDS)).then_some(growth)
+    }
+
     /// Inlines the calls of `f` that are worth it, and returns them.
     pub fn run(&self, f: &mut Function, module: &Module, env: &Environment, permit: Permit) -> Vec<(Source, Func)> {
-        let cfg = Cfg::new(f);
-        let mut calls: Vec<(Block, Value, Func)> = Vec::new();
-        for (block, inst) in f.insts() {
-            let Op::Call(Callee::Direct(func), _) = f[inst].op else { continue };
-            let number = self.number(f[inst].source);
-            let open = self.options.inline_max.is_none_or(|max| number < max) && !self.excluded_sites.contains(&number);
-            calls.extend((open && self.candidates[func].allowed).then_some((block, inst, func)));
-        }
-        calls.sort_by(|a, b| cfg.weight(b.0).total_cmp(&cfg.weight(a.0)));
         let mut words = f.words();
+        let mut sizes = FxHashMap::<Func, u32>::default();
         let mut chosen = SecondaryMap::<Value, Option<&Function>>::new();
         let mut inlined = Vec::new();
-        for (block, call, func) in calls {
-            let Some(callee) = module.routines[func].function() else { continue };
-            if let Some(growth) = self.judge(f, call, callee, self.candidates[func], cfg.weight(block), words, env)
-                && permit.fire()
-            {
+        for offer in self.offers(f, module) {
+            let callee = module.routines[offer.callee].function();
+            let body = *sizes.entry(offer.callee).or_insert_with(|| callee.map_or(0, Function::words));
+            if let Some(growth) = self.judge(&offer, body, words, env.price).filter(|_| permit.fire()) {
                 words += growth;
-                chosen[call] = Some(callee);
-                inlined.push((f[call].source, func));
+                chosen[offer.call] = callee;
+                inlined.push((f[offer.call].source, offer.callee));
             }
         }
-        for block in f.blocks.keys().filter(|_| !inlined.is_empty()) {
-            expand_block(f, block, cfg.weight(block), &chosen);
+        if !inlined.is_empty() {
+            let cfg = Cfg::new(f);
+            f.blocks.keys().for_each(|block| expand_block(f, block, cfg.weight(block), &chosen));
         }
         inlined
     }
-
-    /// The words that inlining adds to the caller, if it is worth it.
-    #[expect(clippy::too_many_arguments, reason = "each is one input of the cost model")]
-    fn judge(
-        &self,
-        f: &Function,
-        call: Value,
-        callee: &Function,
-        candidate: Candidate,
-        weight: f64,
-        caller_words: u32,
-        env: &Environment,
-    ) -> Option<u32> {
-        let args = &f[call].args;
-        let (body, call_words) = (callee.words(), 2 + args.len() as u32 * 3 / 2);
-        let growth = body.saturating_sub(call_words + 1);
-        let saved = 3.0 + callee.results.len() as f64 + benefit(f, call, callee);
-        // If every call is inlined the body goes, and each call has its share of that.
-        let net = f64::from(growth) - candidate.calls.map_or(0.0, |calls| f64::from(body) / f64::from(calls.max(1)));
-        let fits = |limit| caller_words + growth <= limit && callee.slots.values().sum::<u32>() <= MAX_FRAME;
-        let only = candidate.calls == Some(1) && env.price.affords(weight * saved, f64::from(growth) / 16.0);
-        let pays = only || env.price.affords(weight * saved, growth);
-        (growth == 0 || net <= 0.0 && fits(MAX_WORDS_FOR_COLD) || pays && fits(MAX_WORDS)).then_some(growth)
-    }
 }
 
-/// A guess at the cycles of one call that knowing its arguments saves.
-fn benefit(f: &Function, call: Value, callee: &Function) -> f64 {
-    let cfg = Cfg::new(callee);
-    let per_call = |block: Block| cfg.weight(block) / callee.weight.max(f64::MIN_POSITIVE);
-    let of_argument = |(place, &param): (Place, &Value)| {
-        let Some(arg) = f.argument(call, place) else { return 0.0 };
-        let base = f[f.split_offset(arg).0].op;
-        let mut saved = if base.is_leaf() { 1.0 } else { 0.8 };
-        for (block, data) in callee.blocks.iter().filter(|_| base.is_leaf()) {
-            for node in data.insts.iter().map(|&inst| &callee[inst]).filter(|node| node.args.contains(&param)) {
-                saved += per_call(block)
-                    * match (node.op, base) {
-                        // Much of a structure in the caller's frame is often never read.
-                        (Op::Sets, Op::Frame(_)) => {
-                            callee.as_const(node.args[0]).map_or(0.0, |words| f64::from(words) / 2.0)
-                        }
-                        (Op::Load { .. } | Op::Store { .. }, Op::Frame(_)) => 1.5,
-                        _ => 0.7,
-                    };
+/// A call that may be inlined.
+pub struct Offer {
+    call: Value,
+    pub callee: Func,
+    /// A guess at the cycles that it saves in a whole play.
+    saved: f64,
+    call_words: u32,
+    small_frame: bool,
+}
+
+/// A guess at the cycles of one call that are saved by seeing what an argument is.
+#[derive(Clone, Copy, Default)]
+struct Benefit {
+    constant: f64,
+    label: f64,
+    frame: f64,
+}
+
+impl Benefit {
+    fn of_params(callee: &Function) -> Vec<Benefit> {
+        let cfg = Cfg::new(callee);
+        let per_call = |block: Block| cfg.weight(block) / callee.weight.max(f64::MIN_POSITIVE);
+        let params = &callee[Function::ENTRY].params;
+        let mut benefits = vec![Benefit::default(); params.len()];
+        let mut note = |value: Value, block: Block, [constant, label, frame]: [f64; 3]| {
+            if let Some(index) = params.iter().position(|&param| param == value) {
+                benefits[index].constant += per_call(block) * constant;
+                benefits[index].label += per_call(block) * label;
+                benefits[index].frame += per_call(block) * frame;
             }
-            // A loop that starts from a label often walks a string, and unrolls into constants.
-            let walks = data.exit.edges.iter().filter(|edge| edge.args.contains(&param) && cfg.closes_cycle(edge.to));
-            saved += walks
-                .map(|edge| per_call(edge.to) * if matches!(base, Op::Symbol(_)) { 4.0 } else { 0.5 })
-                .sum::<f64>();
+        };
+        for (block, inst) in callee.insts() {
+            let node = &callee[inst];
+            let in_frame = match node.op {
+                // Much of a structure in the caller's frame is often never read.
+                Op::Sets => callee.as_const(node.args[0]).map_or(0.0, |words| f64::from(words) / 2.0),
+                Op::Load { .. } | Op::Store { .. } => 1.5,
+                _ => 0.5,
+            };
+            node.args.iter().for_each(|&arg| note(arg, block, [0.6, 0.6, in_frame]));
         }
-        saved
-    };
-    callee.params.iter().zip(&callee[Function::ENTRY].params).map(of_argument).sum()
+        // A loop that starts from a label often walks a string, and unrolls into constants.
+        for edge in callee.blocks.values().flat_map(|data| &data.exit.edges).filter(|edge| cfg.closes_cycle(edge.to)) {
+            edge.args.iter().for_each(|&arg| note(arg, edge.to, [0.5, 4.0, 0.5]));
+        }
+        benefits
+    }
+
+    fn of(self, f: &Function, arg: Value) -> f64 {
+        match f[f.split_offset(arg).0].op {
+            Op::Const(_) => 1.0 + self.constant,
+            Op::Symbol(_) => 1.0 + self.label,
+            Op::Frame(_) => 1.0 + self.frame,
+            _ => 0.8,
+        }
+    }
 }
 
 fn expand_block(f: &mut Function, block: Block, weight: f64, chosen: &SecondaryMap<Value, Option<&Function>>) {

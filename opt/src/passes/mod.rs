@@ -1,6 +1,7 @@
 //! The passes over SSA functions, and the driver that gives each its permit, checks and dumps.
 
 mod arguments;
+mod budget;
 mod cleanup;
 mod copies;
 mod dce;
@@ -22,19 +23,22 @@ mod unread;
 use std::sync::Mutex;
 
 pub use arguments::argument_ranges;
+pub use budget::set_price;
 pub use direct::direct_calls;
 pub use entries::split_entries;
 pub use inline::{Inliner, reweigh};
 pub use prune::prune;
 
-use crate::analysis::Environment;
-use crate::ir::{self, Function};
+use crate::analysis::{Environment, Memory};
+use crate::ir::{self, Cfg, Function};
 use crate::{Gate, Pass, Permit};
 
 /// Simplifying stops after this many rounds even if it still finds something.
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 4;
 /// How many times the loops of a function are reshaped.
 const MAX_NESTING: usize = 5;
+
+type SurveyPass = fn(&mut Function, &Memory, Permit) -> bool;
 
 /// The text of functions after the pass that `--print-after` names.
 #[derive(Default)]
@@ -96,39 +100,64 @@ impl Driver<'_> {
         self.run(Pass::Dce, f, dce::dce);
     }
 
-    pub fn promote(&self, f: &mut Function) -> bool {
-        let pass = if f.callees().next().is_none() { Pass::PromoteLeaf } else { Pass::PromoteRegs };
-        self.run(pass, f, promote::promote)
+    /// Runs passes that read one analysis, which is made again only after a change.
+    fn survey(&self, f: &mut Function, passes: &[(Pass, SurveyPass)]) -> bool {
+        let mut pending = passes.iter().filter(|(pass, _)| self.gate.options().passes.contains(*pass)).peekable();
+        let mut changed = false;
+        while pending.peek().is_some() {
+            let cfg = Cfg::new(f);
+            let memory = Memory::new(f, &cfg, self.env);
+            changed |= pending.any(|&(pass, body)| self.run(pass, f, |f, _, permit| body(f, &memory, permit)));
+        }
+        changed
     }
 
-    /// Repeats the passes that only take work away, until they find no more.
+    fn promotion(f: &Function) -> Pass {
+        if f.callees().next().is_none() { Pass::PromoteLeaf } else { Pass::PromoteRegs }
+    }
+
+    /// What can be done to a function straight from the lifter, with no analysis.
+    pub fn unpack(&self, f: &mut Function) {
+        self.run(Self::promotion(f), f, |f, _, permit| promote::promote(f, None, permit));
+        self.sweep(f);
+        *f = f.compacted();
+    }
+
+    /// One round of the passes that only take work away; true if another might find more.
+    pub fn round(&self, f: &mut Function) -> bool {
+        let blocks = f.blocks.len();
+        self.fold(f);
+        let passes: [(Pass, SurveyPass); 5] = [
+            (Pass::SplitCopies, copies::split_copies),
+            (Self::promotion(f), |f, memory, permit| promote::promote(f, Some(memory), permit)),
+            (Pass::ThreadJumps, thread::thread_jumps),
+            (Pass::Select, select::select),
+            (Pass::ForwardLoads, forward::forward_loads),
+        ];
+        self.survey(f, &passes) || f.blocks.len() != blocks
+    }
+
+    /// Repeats rounds until they find no more.
     pub fn simplify(&self, f: &mut Function) {
-        for _ in 0..MAX_ROUNDS {
-            let blocks = f.blocks.len();
+        if (0..MAX_ROUNDS).all(|_| self.round(f)) {
             self.fold(f);
-            let changed = self.run(Pass::SplitCopies, f, copies::split_copies)
-                | self.promote(f)
-                | self.run(Pass::ForwardLoads, f, forward::forward_loads)
-                | self.run(Pass::ThreadJumps, f, thread::thread_jumps)
-                | self.run(Pass::Select, f, select::select);
-            if !changed && f.blocks.len() == blocks {
-                break;
-            }
         }
         *f = f.compacted();
     }
 
     /// Everything that is done to a function once the calls that stay are known.
     pub fn optimize(&self, f: &mut Function) {
-        self.run(Pass::DeadStores, f, unread::unread_stores);
+        if !f.slots.is_empty() {
+            self.survey(f, &[(Pass::DeadStores, unread::unread_stores)]);
+        }
         self.run(Pass::LoopRotate, f, loops::rotate);
         self.simplify(f);
         // A loop that has gone may leave the one around it innermost.
         for _ in 0..MAX_NESTING {
             self.hoist(f);
             let reshaped = self.run(Pass::LoopStrings, f, loops::use_strings)
-                || self.run(Pass::LoopUnswitch, f, loops::unswitch)
-                || self.run(Pass::LoopUnroll, f, |f, env, permit| loops::unroll(f, env, permit, true));
+                | self.run(Pass::LoopUnroll, f, |f, env, permit| loops::unroll(f, env, permit, true))
+                || self.run(Pass::LoopUnswitch, f, loops::unswitch);
             if !reshaped {
                 break;
             }
@@ -138,15 +167,18 @@ impl Driver<'_> {
             self.simplify(f);
             self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
-        if self.run(Pass::DeadStores, f, forward::dead_stores) | self.run(Pass::DeadStores, f, unread::unread_stores) {
+        if self.survey(f, &[(Pass::DeadStores, forward::dead_stores), (Pass::DeadStores, unread::unread_stores)]) {
             self.sweep(f);
         }
     }
 
     fn hoist(&self, f: &mut Function) {
         let hoisted = self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
-        if self.run(Pass::PromoteLoops, f, loops::promote_loops) || hoisted {
-            self.simplify(f);
+        let promoted = self.run(Pass::PromoteLoops, f, loops::promote_loops);
+        if hoisted || promoted {
+            self.fold(f);
+        }
+        if promoted {
             self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
     }

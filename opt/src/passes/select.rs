@@ -12,7 +12,7 @@
 use v32_emu::isa::{BinOp, UnOp};
 
 use crate::Permit;
-use crate::analysis::{Environment, Interval, Ranges};
+use crate::analysis::{Interval, Memory, Ranges};
 use crate::ir::{Block, Cfg, Edge, EdgeId, Exit, ExitKind, Function, Op, Value};
 
 /// How to compute the chosen value.
@@ -26,16 +26,12 @@ enum Choice {
     },
 }
 
-pub fn select(f: &mut Function, _: &Environment, permit: Permit) -> bool {
-    let cfg = Cfg::new(f);
+pub fn select(f: &mut Function, memory: &Memory, permit: Permit) -> bool {
+    let (ranges, cfg) = (&memory.ranges, memory.ranges.cfg());
     let diamonds: Vec<(Block, [EdgeId; 2], usize)> =
-        f.blocks.keys().filter_map(|block| diamond(f, &cfg, block)).collect();
-    if diamonds.is_empty() {
-        return false;
-    }
-    let ranges = Ranges::new(f, &cfg);
+        f.blocks.keys().filter_map(|block| diamond(f, cfg, block)).collect();
     let choose = |&(block, arms, index): &(Block, [EdgeId; 2], usize)| {
-        choose(f, &ranges, block, arms.map(|arm| f[arm].args[index]))
+        choose(f, ranges, block, arms.map(|arm| f[arm].args[index]))
     };
     let choices: Vec<Option<Choice>> = diamonds.iter().map(choose).collect();
     let mut changed = false;

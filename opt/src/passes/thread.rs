@@ -12,8 +12,8 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::Permit;
-use crate::analysis::{Environment, Interval, Ranges};
-use crate::ir::{Block, Cfg, EdgeId, Function, Op, Value};
+use crate::analysis::{Interval, Memory, Ranges};
+use crate::ir::{Block, EdgeId, Function, Op, Value};
 
 /// Longer blocks are not looked at.
 const MAX_INSTS: usize = 24;
@@ -48,8 +48,8 @@ pub fn test_length(f: &Function, uses: &SecondaryMap<Value, u32>, block: Block) 
     f[block].insts.iter().rev().filter(serves).count()
 }
 
-pub fn thread_jumps(f: &mut Function, env: &Environment, permit: Permit) -> bool {
-    let cfg = Cfg::new(f);
+pub fn thread_jumps(f: &mut Function, memory: &Memory, permit: Permit) -> bool {
+    let (ranges, cfg, env) = (&memory.ranges, memory.ranges.cfg(), memory.env);
     let joins = |&block: &Block| {
         let data = &f[block];
         data.exit.condition().is_some()
@@ -61,7 +61,7 @@ pub fn thread_jumps(f: &mut Function, env: &Environment, permit: Permit) -> bool
     if blocks.is_empty() {
         return false;
     }
-    let (ranges, uses) = (Ranges::new(f, &cfg), f.use_counts());
+    let uses = f.use_counts();
     let mut plan = Vec::new();
     let mut copied = SecondaryMap::<Block, bool>::new();
     for block in blocks {
@@ -69,7 +69,7 @@ pub fn thread_jumps(f: &mut Function, env: &Environment, permit: Permit) -> bool
         let other_words =
             if test == f[block].insts.len() { 0 } else { f.block_words(block).saturating_sub(2 + 2 * test as u32) };
         for &edge in cfg.preds(block) {
-            let outcome = outcome(f, &ranges, edge);
+            let outcome = outcome(f, ranges, edge);
             let worthwhile = match outcome {
                 Some(_) => env.price.affords(f[edge].weight * (2 + test) as f64, other_words),
                 None => f[block].insts.is_empty() && tests_fresh_value(f, edge),

@@ -13,8 +13,8 @@ use cranelift_entity::SecondaryMap;
 use v32_emu::isa::BinOp;
 
 use crate::Permit;
-use crate::analysis::{Environment, Interval, Memory, Region};
-use crate::ir::{Block, Cfg, Function, Op, Slot, Value};
+use crate::analysis::{Interval, Memory, Region};
+use crate::ir::{Block, Function, Op, Slot, Value};
 
 /// What starting another SETS costs, in cycles; live words closer than this are filled together.
 const GAP: i32 = 3;
@@ -57,7 +57,7 @@ struct Access {
     removable: bool,
 }
 
-fn access(f: &Function, env: &Environment, memory: &Memory, inst: Value, block: Block) -> Option<Access> {
+fn access(f: &Function, memory: &Memory, inst: Value, block: Block) -> Option<Access> {
     let (op, args) = (f[inst].op, &f[inst].args);
     let private = |region: &Region| match *region {
         Region::Slot { slot, words, captured: false } => {
@@ -78,7 +78,7 @@ fn access(f: &Function, env: &Environment, memory: &Memory, inst: Value, block: 
     let writes = written.map(|(slot, words)| (slot, words, exact() && length == Some(words.hi - words.lo + 1)));
     let source_is_safe = |region: &Region| match (*region, f[args[1]].op) {
         (Region::Rom, Op::Symbol(label)) => {
-            length.is_some_and(|words| env.rom.holds(label, Interval::new(0, words.max(1) - 1)))
+            length.is_some_and(|words| memory.env.rom.holds(label, Interval::new(0, words.max(1) - 1)))
         }
         (Region::Ram(words), _) => words.lo >= 0,
         (region, _) => matches!(region, Region::Slot { .. }),
@@ -98,16 +98,14 @@ impl Access {
     }
 }
 
-pub fn unread_stores(f: &mut Function, env: &Environment, permit: Permit) -> bool {
+pub fn unread_stores(f: &mut Function, memory: &Memory, permit: Permit) -> bool {
     if f.slots.is_empty() {
         return false;
     }
-    let cfg = Cfg::new(f);
-    let memory = Memory::new(f, &cfg, env);
     let mut accesses = SecondaryMap::<Block, std::rc::Rc<[Access]>>::new();
     for (block, data) in f.blocks.iter() {
         let candidates = data.insts.iter().rev().filter(|&&inst| f[inst].op.touches_memory());
-        accesses[block] = candidates.filter_map(|&inst| access(f, env, &memory, inst, block)).collect();
+        accesses[block] = candidates.filter_map(|&inst| access(f, memory, inst, block)).collect();
     }
     let mut live_in = SecondaryMap::<Block, Live>::new();
     let live_out = |f: &Function, live_in: &SecondaryMap<Block, Live>, block: Block| {
@@ -121,7 +119,7 @@ pub fn unread_stores(f: &mut Function, env: &Environment, permit: Permit) -> boo
         for block in f.blocks.keys().rev() {
             let mut live = live_out(f, &live_in, block);
             accesses[block].iter().for_each(|access| access.step_back(&mut live));
-            again |= cfg.closes_cycle(block) && live != live_in[block];
+            again |= memory.ranges.cfg().closes_cycle(block) && live != live_in[block];
             live_in[block] = live;
         }
     }
