@@ -1,15 +1,13 @@
 //! The SSA optimizer from end to end: lift, simplify, inline, optimize loops, allocate, link.
 
-use std::sync::Mutex;
-
 use cranelift_entity::SecondaryMap;
 use rayon::prelude::*;
 
 use crate::analysis::{self, Effects, Environment, Rom};
 use crate::asm::{Label, Program};
 use crate::flow::{Code, Flow};
-use crate::ir::{Body, Callee, Func, Function, Module};
-use crate::passes::{self, Driver, Dumps, Inliner};
+use crate::ir::{Body, Callee, Func, Function, Module, Source};
+use crate::passes::{self, Budget, Driver, Dumps, Inliner};
 use crate::{CallSite, Convention, FunctionReport, Gate, Level, Pass, RegionReport, Treatment, backend, lift};
 
 /// Functions below this size are likely to be inlined.
@@ -50,7 +48,7 @@ pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
     }
     let rom = Rom::new(program, &linkage.rom);
     let module = lift::lift(&code, &flow, &linkage.exported, options);
-    let mut optimizer = Optimizer { module, gate, env: Environment::new(&rom), dumps: Dumps::default() };
+    let mut optimizer = Optimizer { module, gate, env: Environment::new(&rom), dumps: Dumps::default(), budget: None };
     let inlined = optimizer.run(&code, &flow);
     let Optimizer { module, env, dumps, .. } = optimizer;
 
@@ -108,15 +106,17 @@ struct Optimizer<'a> {
     gate: &'a Gate<'a>,
     env: Environment<'a>,
     dumps: Dumps,
+    /// Without one, nothing may grow.
+    budget: Option<Budget>,
 }
 
 impl Optimizer<'_> {
     /// The pipeline. Returns the calls that it inlined.
     fn run(&mut self, code: &Code, flow: &Flow) -> Vec<CallSite> {
         let options = self.gate.options();
-        self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, f| driver.unpack(f));
+        self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, _, f| driver.unpack(f));
         self.prune();
-        self.bottom_up(|driver, _, f| {
+        self.bottom_up(|driver, f| {
             if driver.round(f) {
                 driver.fold(f);
             }
@@ -128,36 +128,56 @@ impl Optimizer<'_> {
         }
 
         analysis::estimate_weights(&mut self.module);
-        let inliner = Inliner::new(code, &self.module, options);
-        if options.level != Level::Os {
-            self.env.price =
-                passes::set_price(&self.module, &inliner, code.program.code_words(), options.profile.is_some());
-        }
-        let inlined = Mutex::new(Vec::new());
-        self.bottom_up(|driver, module, f| {
-            driver.run(Pass::Inline, f, |f, env, permit| {
-                let calls = inliner.run(f, module, env, permit);
-                inlined.lock().expect("no holder of the lock panics").extend_from_slice(&calls);
-                !calls.is_empty()
-            });
-            // What stays a function is simplified again below; what is copied must have its final size now.
-            if f.words() < SMALL_WORDS {
-                driver.simplify(f);
-            } else {
-                driver.round(f);
-            }
-        });
-        self.prune();
-        passes::reweigh(&mut self.module);
-        passes::argument_ranges(&mut self.module, self.gate);
-
-        self.bottom_up(|driver, _, f| driver.optimize(f));
-        self.prune();
-
-        let mut inlined = inlined.into_inner().expect("no holder of the lock panics");
+        let inliner = Inliner::new(code, &self.module, options, true);
+        let (words, profiled) = (code.program.code_words(), options.profile.is_some());
+        self.budget = (options.level != Level::Os).then(|| Budget::new(&self.module, &inliner, words, profiled));
+        let mut inlined = self.inline(&inliner);
+        inlined.extend(self.inline(&Inliner::new(code, &self.module, options, false)));
         inlined.sort_unstable();
         inlined.dedup();
+        passes::argument_ranges(&mut self.module, self.gate);
+
+        self.reprice(&self.module.routines.keys().collect::<Vec<_>>(), None);
+        self.bottom_up(|driver, f| driver.optimize(f));
+        self.prune();
         inlined.into_iter().map(|call| inliner.describe(code, &self.module, call)).collect()
+    }
+
+    /// Inlines into every function, callees first, and returns the calls.
+    fn inline(&mut self, inliner: &Inliner) -> Vec<(Source, Func)> {
+        let mut inlined = Vec::new();
+        let waves = self.module.call_order().waves;
+        self.reprice(&waves.concat(), Some(inliner));
+        for wave in waves {
+            self.reprice(&wave, Some(inliner));
+            let done = self.each(&wave, |driver, module, func, f| {
+                let mut calls = Vec::new();
+                let changed = driver.run(Pass::Inline, f, |f, env, permit| {
+                    calls = inliner.run(func, f, module, env, permit);
+                    !calls.is_empty()
+                });
+                // What stays a function is simplified again later; what is copied must have its final size now.
+                if changed && driver.round(f) && f.words() < SMALL_WORDS {
+                    driver.simplify(f);
+                }
+                (calls, changed.then(|| Effects::new(f, driver.env)))
+            });
+            for (func, (calls, effects)) in done {
+                inlined.extend(calls);
+                effects.into_iter().for_each(|effects| self.env.known[func] = effects);
+            }
+            self.budget.iter_mut().for_each(|budget| budget.review(&self.module, &wave, None));
+        }
+        self.prune();
+        passes::reweigh(&mut self.module);
+        inlined
+    }
+
+    fn reprice(&mut self, funcs: &[Func], inliner: Option<&Inliner>) {
+        if let Some(budget) = &mut self.budget {
+            budget.review(&self.module, funcs, inliner);
+            self.env.price = budget.price();
+        }
     }
 
     fn prune(&mut self) {
@@ -168,7 +188,7 @@ impl Optimizer<'_> {
     fn each<T: Send>(
         &mut self,
         funcs: &[Func],
-        work: impl Fn(Driver, &Module, &mut Function) -> T + Sync,
+        work: impl Fn(Driver, &Module, Func, &mut Function) -> T + Sync,
     ) -> Vec<(Func, T)> {
         let mut bodies = Vec::new();
         for &func in funcs {
@@ -178,7 +198,7 @@ impl Optimizer<'_> {
             }
         }
         let driver = Driver { gate: self.gate, env: &self.env, dumps: &self.dumps };
-        let work = |(func, f): &mut (Func, Box<Function>)| (*func, work(driver, &self.module, f));
+        let work = |(func, f): &mut (Func, Box<Function>)| (*func, work(driver, &self.module, *func, f));
         let results = match self.gate.is_sequential() {
             true => bodies.iter_mut().map(work).collect(),
             false => bodies.par_iter_mut().with_max_len(1).map(work).collect(),
@@ -188,11 +208,11 @@ impl Optimizer<'_> {
     }
 
     /// Works on every function, callees first, and learns each one's effects for its callers.
-    fn bottom_up(&mut self, work: impl Fn(Driver, &Module, &mut Function) + Sync) {
+    fn bottom_up(&mut self, work: impl Fn(Driver, &mut Function) + Sync) {
         self.env.known.clear();
         for wave in self.module.call_order().waves {
-            let effects = self.each(&wave, |driver, module, f| {
-                work(driver, module, f);
+            let effects = self.each(&wave, |driver, _, _, f| {
+                work(driver, f);
                 Effects::new(f, driver.env)
             });
             effects.into_iter().for_each(|(func, effects)| self.env.known[func] = effects);

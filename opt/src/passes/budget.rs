@@ -1,82 +1,121 @@
 //! Sets the one [`Price`] at which all passes trade words for cycles.
 //!
 //! In most games a few loops hold the cycles, and a fixed price leaves the program smaller than it came. Where the
-//! cycles are spread wide, the price is raised until a forecast of inlining and unrolling fits the budget.
+//! cycles are spread wide, the price rises until a forecast of inlining and unrolling fits the budget. The forecast
+//! is renewed as functions take their real size.
 
 use cranelift_entity::SecondaryMap;
 
 use super::inline::{Inliner, Offer};
 use crate::analysis::Price;
-use crate::ir::{Cfg, Func, Loops, Module};
+use crate::ir::{Callee, Cfg, Func, Loops, Module};
 
 /// The part of all cycles that doubling the code must save. An estimate is trusted less than a profile.
 const WITH_PROFILE: f64 = 0.01;
 const WITH_ESTIMATE: f64 = 0.015;
 /// The code may grow back to this part of the input's words, by no more than `MAX_GROWTH` and a twentieth of them,
 /// which bounds the time as well; and a small program by `MIN_GROWTH` in any case.
-const BUDGET: f64 = 0.9;
-const MIN_GROWTH: f64 = 500.0;
+const BUDGET: f64 = 0.85;
+const MIN_GROWTH: f64 = 400.0;
 const MAX_GROWTH: f64 = 15_000.0;
+/// The words that all loop passes add, for each that unrolling alone would.
+const LOOP_GROWTH: f64 = 1.5;
 
+#[derive(Clone, Default)]
 struct Forecast {
-    func: Func,
     pinned: bool,
     words: u32,
     offers: Vec<Offer>,
+    /// The calls that stay, at any price.
+    calls: Vec<Func>,
     /// The rounds and words of each innermost loop.
     loops: Vec<(f64, f64)>,
 }
 
-pub fn set_price(module: &Module, inliner: &Inliner, input_words: u32, profiled: bool) -> Price {
-    let order = module.call_order();
-    let forecast = |&func: &Func| {
-        let f = module.routines[func].function()?;
-        let cfg = Cfg::new(f);
-        let loops = Loops::new(f, &cfg);
-        let innermost = loops.all.iter().filter(|(_, data)| data.is_innermost);
-        let loops = innermost.map(|(id, data)| (cfg.weight(data.header), f64::from(loops.words(f, id)))).collect();
-        let pinned = module.routines[func].is_pinned();
-        Some(Forecast { func, pinned, words: f.words(), offers: inliner.offers(f, module), loops })
-    };
-    let functions: Vec<Forecast> = order.waves.iter().flatten().filter_map(forecast).collect();
-    let (least, input) = (words_at(&functions, inliner, Price::NEVER), f64::from(input_words));
-    let budget = least + (BUDGET * input - least).clamp(MIN_GROWTH, MAX_GROWTH + input / 20.0);
-    let prices =
-        std::iter::successors(Some(Price::new(module, if profiled { WITH_PROFILE } else { WITH_ESTIMATE })), |price| {
-            Some(Price(price.0 * 1.3))
-        });
-    prices.take(100).find(|&price| words_at(&functions, inliner, price) <= budget).unwrap_or(Price::NEVER)
+pub struct Budget {
+    /// Callees first.
+    order: Vec<Func>,
+    forecasts: SecondaryMap<Func, Forecast>,
+    lowest: Price,
+    words: f64,
 }
 
-/// `functions` has callees first.
-fn words_at(functions: &[Forecast], inliner: &Inliner, price: Price) -> f64 {
-    #[derive(Clone, Copy, Default)]
-    struct Outlook {
-        words: u32,
-        unrolled: f64,
-        copies: u32,
-        called: bool,
+impl Budget {
+    pub fn new(module: &Module, inliner: &Inliner, input_words: u32, profiled: bool) -> Budget {
+        let order: Vec<Func> = module.call_order().waves.concat();
+        let lowest = Price::new(module, if profiled { WITH_PROFILE } else { WITH_ESTIMATE });
+        let mut budget = Budget { order: order.clone(), forecasts: SecondaryMap::new(), lowest, words: 0.0 };
+        budget.review(module, &order, Some(inliner));
+        let (least, input) = (budget.words_at(Price::NEVER), f64::from(input_words));
+        budget.words = least + (BUDGET * input - least).clamp(MIN_GROWTH, MAX_GROWTH + input / 20.0);
+        budget
     }
-    let mut outlooks = SecondaryMap::<Func, Outlook>::new();
-    for function in functions {
-        let mut words = function.words;
-        for offer in &function.offers {
-            let callee = &mut outlooks[offer.callee];
-            let growth = inliner.judge(offer, callee.words, words, price);
-            words += growth.unwrap_or(0);
-            callee.copies += u32::from(growth.is_some());
-            callee.called |= growth.is_none();
+
+    /// Looks at these functions again; without an inliner, their calls are settled.
+    pub fn review(&mut self, module: &Module, funcs: &[Func], inliner: Option<&Inliner>) {
+        for &func in funcs {
+            let routine = &module.routines[func];
+            self.forecasts[func] = routine.function().map_or_else(Forecast::default, |f| {
+                let cfg = Cfg::new(f);
+                let loops = Loops::new(f, &cfg);
+                let innermost = loops.all.iter().filter(|(_, data)| data.is_innermost);
+                let offers = inliner.map_or_else(Vec::new, |inliner| inliner.offers(func, f, module));
+                let direct = |callee| if let Callee::Direct(func) = callee { Some(func) } else { None };
+                let mut calls: Vec<Func> = f.callees().filter_map(direct).collect();
+                let offered: rustc_hash::FxHashSet<Func> = offers.iter().map(|offer| offer.callee).collect();
+                calls.retain(|callee| !offered.contains(callee));
+                Forecast {
+                    pinned: routine.is_pinned(),
+                    words: f.words(),
+                    offers,
+                    calls,
+                    loops: innermost
+                        .map(|(id, data)| (cfg.weight(data.header), f64::from(loops.words(f, id))))
+                        .collect(),
+                }
+            });
         }
-        // The best number of copies is where one more saves just its price.
-        let copies =
-            |&(rounds, words): &(f64, f64)| words * ((2.0 * rounds / (price.0 * words)).sqrt().clamp(1.0, 8.0) - 1.0);
-        (outlooks[function.func].words, outlooks[function.func].unrolled) =
-            (words, function.loops.iter().map(copies).sum());
     }
-    let total = |function: &Forecast| {
-        let Outlook { words, unrolled, copies, called } = outlooks[function.func];
-        let stays = function.pinned || called || copies == 0;
-        f64::from(if stays { words } else { 0 }) + unrolled * f64::from(copies.max(1)).sqrt()
-    };
-    functions.iter().map(total).sum()
+
+    /// The lowest price at which the forecast fits, or comes near the least that is now possible.
+    pub fn price(&self) -> Price {
+        let words = self.words.max(self.words_at(Price::NEVER) * 1.02);
+        let prices: Vec<Price> = (0..64).map(|step| Price(self.lowest.0 * 1.25f64.powi(step))).collect();
+        if self.words_at(self.lowest) <= words {
+            return self.lowest;
+        }
+        prices.get(prices.partition_point(|&price| self.words_at(price) > words)).copied().unwrap_or(Price::NEVER)
+    }
+
+    fn words_at(&self, price: Price) -> f64 {
+        #[derive(Clone, Copy, Default)]
+        struct Outlook {
+            words: u32,
+            copies: u32,
+            called: bool,
+        }
+        let mut outlooks = SecondaryMap::<Func, Outlook>::new();
+        for &func in &self.order {
+            let mut words = self.forecasts[func].words;
+            for offer in &self.forecasts[func].offers {
+                let callee = &mut outlooks[offer.callee];
+                let growth = offer.judge(callee.words, words, price);
+                words += growth.unwrap_or(0);
+                callee.copies += u32::from(growth.is_some());
+                callee.called |= growth.is_none();
+            }
+            self.forecasts[func].calls.iter().for_each(|&callee| outlooks[callee].called = true);
+            outlooks[func].words = words;
+        }
+        // The best number of copies of a loop's body is where one more saves just its price.
+        let unrolled =
+            |&(rounds, words): &(f64, f64)| words * ((2.0 * rounds / (price.0 * words)).sqrt().clamp(1.0, 8.0) - 1.0);
+        let total = |&func: &Func| {
+            let (Outlook { words, copies, called }, forecast) = (outlooks[func], &self.forecasts[func]);
+            let stays = u32::from(forecast.pinned || called);
+            let loops = LOOP_GROWTH * forecast.loops.iter().map(unrolled).sum::<f64>();
+            f64::from(stays * words) + loops * f64::from(copies + stays).sqrt()
+        };
+        self.order.iter().map(total).sum()
+    }
 }

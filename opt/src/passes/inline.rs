@@ -19,6 +19,8 @@ use crate::{CallSite, Exclusion, Options, Permit};
 const MAX_WORDS: u32 = 6000;
 /// A call that is the only one is inlined, hot or not, while its caller is smaller than this.
 const MAX_WORDS_FOR_COLD: u32 = 1500;
+/// A function this small is worth more inlined itself than as the host of a larger one, which can follow later.
+const WRAPPER_WORDS: u32 = 48;
 /// Frames that are larger than this are not merged into their callers'.
 const MAX_FRAME: u32 = 512;
 
@@ -35,10 +37,12 @@ pub struct Inliner<'a> {
     /// The statement of each CALL of the input.
     sites: Vec<Source>,
     excluded_sites: FxHashSet<u32>,
+    /// Whether small functions are kept small.
+    spares_wrappers: bool,
 }
 
 impl<'a> Inliner<'a> {
-    pub fn new(code: &Code, module: &Module, options: &'a Options) -> Inliner<'a> {
+    pub fn new(code: &Code, module: &Module, options: &'a Options, spares_wrappers: bool) -> Inliner<'a> {
         let order = module.call_order();
         let (mut names, mut excluded_sites) = (FxHashSet::default(), FxHashSet::default());
         for exclusion in &options.exclusions {
@@ -59,7 +63,7 @@ impl<'a> Inliner<'a> {
         }
         let is_call = |&index: &usize| matches!(code.instr(index), Some(Instr::Call(_)));
         let sites = (0..code.program.statements.len()).filter(is_call).map(|index| Source(index as u32)).collect();
-        Inliner { options, candidates, sites, excluded_sites }
+        Inliner { options, candidates, sites, excluded_sites, spares_wrappers }
     }
 
     fn number(&self, site: Source) -> u32 {
@@ -72,7 +76,9 @@ impl<'a> Inliner<'a> {
     }
 
     /// The calls of `f` that may be inlined, hottest first.
-    pub fn offers(&self, f: &Function, module: &Module) -> Vec<Offer> {
+    pub fn offers(&self, caller: Func, f: &Function, module: &Module) -> Vec<Offer> {
+        let Candidate { allowed, calls } = self.candidates[caller];
+        let in_wrapper = self.spares_wrappers && allowed && calls != Some(1) && f.words() <= WRAPPER_WORDS;
         let cfg = Cfg::new(f);
         let mut benefits = FxHashMap::<Func, Vec<Benefit>>::default();
         let offer = |(block, call): (Block, Value)| {
@@ -88,34 +94,31 @@ impl<'a> Inliner<'a> {
                 .filter_map(|(place, benefit)| Some(benefit.of(f, f.argument(call, place)?)));
             let saved = cfg.weight(block) * (3.0 + callee.results.len() as f64 + args.sum::<f64>());
             let small_frame = callee.slots.values().fold(0, |sum: u32, &words| sum.saturating_add(words)) <= MAX_FRAME;
-            Some(Offer { call, callee: func, saved, call_words: f.inst_words(call), small_frame })
+            let calls = self.candidates[func].calls;
+            Some(Offer { call, callee: func, saved, call_words: f.inst_words(call), calls, small_frame, in_wrapper })
         };
         let mut offers: Vec<Offer> = f.insts().filter_map(offer).collect();
         offers.sort_by(|a, b| b.saved.total_cmp(&a.saved));
         offers
     }
 
-    /// The words that inlining a body of this size adds to the caller, if it is worth it.
-    pub fn judge(&self, offer: &Offer, body: u32, caller_words: u32, price: Price) -> Option<u32> {
-        let calls = self.candidates[offer.callee].calls;
-        let growth = body.saturating_sub(offer.call_words + 1);
-        // If every call is inlined the body goes, and each call has its share of that.
-        let shrinks = calls.is_some_and(|calls| growth <= body / calls.max(1));
-        let fits = |limit| caller_words + growth <= limit && offer.small_frame;
-        let pays = price.affords(offer.saved, f64::from(growth) / if calls == Some(1) { 16.0 } else { 1.0 });
-        (growth == 0 || shrinks && fits(MAX_WORDS_FOR_COLD) || pays && fits(MAX_WORDS)).then_some(growth)
-    }
-
     /// Inlines the calls of `f` that are worth it, and returns them.
-    pub fn run(&self, f: &mut Function, module: &Module, env: &Environment, permit: Permit) -> Vec<(Source, Func)> {
+    pub fn run(
+        &self,
+        caller: Func,
+        f: &mut Function,
+        module: &Module,
+        env: &Environment,
+        permit: Permit,
+    ) -> Vec<(Source, Func)> {
         let mut words = f.words();
         let mut sizes = FxHashMap::<Func, u32>::default();
         let mut chosen = SecondaryMap::<Value, Option<&Function>>::new();
         let mut inlined = Vec::new();
-        for offer in self.offers(f, module) {
+        for offer in self.offers(caller, f, module) {
             let callee = module.routines[offer.callee].function();
             let body = *sizes.entry(offer.callee).or_insert_with(|| callee.map_or(0, Function::words));
-            if let Some(growth) = self.judge(&offer, body, words, env.price).filter(|_| permit.fire()) {
+            if let Some(growth) = offer.judge(body, words, env.price).filter(|_| permit.fire()) {
                 words += growth;
                 chosen[offer.call] = callee;
                 inlined.push((f[offer.call].source, offer.callee));
@@ -130,13 +133,30 @@ impl<'a> Inliner<'a> {
 }
 
 /// A call that may be inlined.
+#[derive(Clone)]
 pub struct Offer {
     call: Value,
     pub callee: Func,
     /// A guess at the cycles that it saves in a whole play.
     saved: f64,
     call_words: u32,
+    /// As in [`Candidate`].
+    calls: Option<u32>,
     small_frame: bool,
+    in_wrapper: bool,
+}
+
+impl Offer {
+    /// The words that inlining a body of this size adds to the caller, if it is worth it.
+    pub fn judge(&self, body: u32, caller_words: u32, price: Price) -> Option<u32> {
+        let growth = body.saturating_sub(self.call_words + 1);
+        // If every call is inlined the body goes, and each call has its share of that.
+        let shrinks = self.calls.is_some_and(|calls| growth <= body / calls.max(1));
+        let fits =
+            |limit| caller_words + growth <= limit && self.small_frame && !(self.in_wrapper && growth > WRAPPER_WORDS);
+        let pays = price.affords(self.saved, f64::from(growth) / if self.calls == Some(1) { 16.0 } else { 1.0 });
+        (growth == 0 || shrinks && fits(MAX_WORDS_FOR_COLD) || pays && fits(MAX_WORDS)).then_some(growth)
+    }
 }
 
 /// A guess at the cycles of one call that are saved by seeing what an argument is.

@@ -23,7 +23,7 @@ mod unread;
 use std::sync::Mutex;
 
 pub use arguments::argument_ranges;
-pub use budget::set_price;
+pub use budget::Budget;
 pub use direct::direct_calls;
 pub use entries::split_entries;
 pub use inline::{Inliner, reweigh};
