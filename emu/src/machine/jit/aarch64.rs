@@ -168,7 +168,11 @@ impl Backend {
             Op::Jump(target) => a64!(self;; let target = self.label(target); b =>target),
             Op::Branch { when, reg, target } => {
                 let (value, target) = (HOMES[reg.index()], self.label(target));
-                if when { a64!(self; cbz W(value), >stay) } else { a64!(self; cbnz W(value), >stay) }
+                if when {
+                    a64!(self; cbz W(value), >stay)
+                } else {
+                    a64!(self; cbnz W(value), >stay)
+                }
                 a64!(self; b =>target; stay:);
             }
             Op::JumpToHost(code) => a64!(self;; self.constant(1, code as u64); br x1),
@@ -228,7 +232,9 @@ impl Backend {
                 self.constant(1, limit.into());
                 a64!(self; cmp W(home(slot)), w1; b.hs =>fail);
             }
-            Op::Load(slot, word) => a64!(self;; let index = self.index(word); ldr W(home(slot)), [x19, X(index), lsl 2]),
+            Op::Load(slot, word) => {
+                a64!(self;; let index = self.index(word); ldr W(home(slot)), [x19, X(index), lsl 2])
+            }
             Op::LoadProgram(reg) => a64!(self; ldr x1, [x20, at!(program)]; ldr W(HOMES[reg.index()]), [x1, x0, lsl 2]),
             Op::Store(word, source) => {
                 let (value, index) = (self.read(source, 2), self.index(word));
@@ -256,7 +262,11 @@ impl Backend {
                 a64!(self; ldr x1, [x20, at!(expected)]; ldr x2, [x20, at!(expected_end)]; cmp x1, x2; b.hs =>fail);
                 self.constant(3, header.into());
                 a64!(self; ldr w2, [x1]; cmp w2, w3; b.ne =>fail; ldr w2, [x1, 4]);
-                if is_read { a64!(self; mov w0, w2) } else { a64!(self; cmp w0, w2; b.ne =>fail) }
+                if is_read {
+                    a64!(self; mov w0, w2)
+                } else {
+                    a64!(self; cmp w0, w2; b.ne =>fail)
+                }
                 a64!(self; add x1, x1, size_of::<Event>() as u32; str x1, [x20, at!(expected)]);
             }
             Op::Help { helper, constant, fail } => {
