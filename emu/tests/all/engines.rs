@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use v32_emu::differential::compare_engines;
-use v32_emu::isa::Opcode::{Call, Cmps, Hlt, Jf, Jt, Movs, Ret};
-use v32_emu::isa::{CARTRIDGE_BASE, Port, Reg};
+use v32_emu::isa::Opcode::{Call, Cmps, Hlt, Jf, Jt, Movs, Pop, Push, Ret};
+use v32_emu::isa::{CARTRIDGE_BASE, HardwareError, Port, RAM_WORDS, Reg};
 use v32_emu::{Console, End, Frame};
 
 use crate::programs::{ENGINES, Program, R0, R1};
@@ -106,4 +106,20 @@ fn code_is_generated_and_is_not_writable() {
     let (_, console) = run_to_halt(Program::default().increase(R1, 1).plain(Hlt));
     assert!(!console.machine.generated_code().is_empty());
     assert!(!std::fs::read_to_string("/proc/self/maps").unwrap().contains(" rwx"));
+}
+
+#[test]
+fn a_stack_pointer_set_within_a_block_is_checked_at_both_ends() {
+    use HardwareError::{StackOverflow, StackUnderflow};
+    for (opcode, sp, end) in [
+        (Pop, RAM_WORDS - 2, End::Halt),
+        (Pop, RAM_WORDS - 1, End::Fault(StackUnderflow)),
+        (Push, 1, End::Halt),
+        (Push, 0, End::Fault(StackOverflow)),
+    ] {
+        for engine in ENGINES {
+            let mut console = Program::default().set(Reg::SP, sp).plain(opcode).plain(Hlt).console(engine);
+            assert_eq!(console.run_frame(&mut ()).end, Some(end));
+        }
+    }
 }

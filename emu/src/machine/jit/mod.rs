@@ -1,7 +1,7 @@
 //! Runs the cartridge's program as native code.
 //!
 //! The program is read-only, so a translation never goes stale. When control reaches an address without code,
-//! everything that can be reached from there by jumps with immediates becomes a unit: `flow` finds its blocks,
+//! everything that can be reached from there by jumps with immediates becomes a unit: `flow` and `trace` find blocks,
 //! `lower` turns them into `op`s, and a back end encodes those. A unit is written once, then made executable and
 //! never writable again. Its blocks jump straight to each other, and a guest call is a host call.
 //!
