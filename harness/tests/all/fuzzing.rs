@@ -97,6 +97,11 @@ fn hazards_are_right_at_every_level_and_with_each_pass_alone() {
     assert_eq!(check_traps("hazards"), 40);
 }
 
+#[test]
+fn regressions_stay_fixed() {
+    assert!(check_traps("regressions") > 0);
+}
+
 /// The optimizer's output at `-O0`, with each instruction passed through `damage`.
 fn damaged(program: &Program, damage: fn(Instr) -> Instr) -> Outcome {
     let mut outcome = v32_opt::optimize(program, &Options::at(Level::O0));

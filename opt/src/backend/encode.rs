@@ -21,9 +21,11 @@ pub struct FrameLayout {
 }
 
 impl FrameLayout {
+    /// Callees may leave results in the lowest `written` words, which must be theirs even where no result is read.
     pub fn new(
         f: &Function,
         steps: &Steps,
+        written: i32,
         static_homes: Option<u32>,
         keeps_chain: bool,
         pops: Option<Pops>,
@@ -34,7 +36,7 @@ impl FrameLayout {
         });
         let outgoing =
             bindings.flatten().map(|binding| if let Location::Outgoing(word) = binding.0 { word } else { 0 });
-        let mut words = outgoing.max().unwrap_or(0);
+        let mut words = outgoing.fold(written, i32::max);
         let mut slots = SecondaryMap::new();
         for (slot, &size) in f.slots.iter() {
             slots[slot] = words;

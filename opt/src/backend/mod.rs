@@ -55,6 +55,8 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
     let mut depth = SecondaryMap::<Func, u32>::new();
     // A cycle uses what any of its members does; taking all cycles together is simple and safe.
     let (mut indirect_depth, mut cycle_depth) = (0, 0);
+    let targets = module.routines.values().filter(|routine| routine.address_taken);
+    let indirect_results = targets.fold(Places::EMPTY, |all, routine| all | routine.results());
     for wave in &order.waves {
         let mut jobs = Vec::new();
         for &func in wave {
@@ -87,7 +89,16 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
         let build = |(func, f, fixed): &(Func, &Function, Option<Abi>)| {
             let may_be_static = module.regular && !order.reentrant[*func];
             let (below, pops) = (may_be_static.then_some(depth[*func]), module.routines[*func].pops);
-            let job = Job { driver, abis: &compiled.abis, solver: &compiled.solver, labels, below, pops };
+            let job = Job {
+                driver,
+                abis: &compiled.abis,
+                solver: &compiled.solver,
+                module,
+                indirect_results,
+                labels,
+                below,
+                pops,
+            };
             job.compile(f, fixed.as_ref())
         };
         let built: Vec<_> = if driver.gate.is_sequential() {
@@ -115,6 +126,9 @@ struct Job<'a> {
     driver: Driver<'a>,
     abis: &'a Abis,
     solver: &'a solver::Solver,
+    module: &'a Module,
+    /// The results of all that a call through a register may reach.
+    indirect_results: Places,
     labels: &'a SecondaryMap<Func, Option<Label>>,
     /// If the frame may be static, the words that callees use.
     below: Option<u32>,
@@ -153,12 +167,24 @@ impl Job<'_> {
         }
         let static_words = below.map_or(0, |_| slot_words + steps.homes);
         let static_homes = below.map(|below| STATIC_TOP - below - static_words);
-        let frame = FrameLayout::new(&f, &steps, static_homes, keeps_chain, self.pops);
+        let frame = FrameLayout::new(&f, &steps, self.stack_written(&f), static_homes, keeps_chain, self.pops);
         let mut blocks = encode::encode(&f, &cfg, &steps, &frame, self.labels);
         if let Some(permit) = tail_calls {
             encode::jump_to_tails(&mut blocks, permit);
         }
         (steps.abi, layout::lay_out(blocks, self.driver.env.price, layout), static_words)
+    }
+
+    /// How many words at the top of the stack the function's callees may leave results in.
+    fn stack_written(&self, f: &Function) -> i32 {
+        let written = |callee| {
+            let results = match callee {
+                Callee::Direct(func) => self.module.routines[func].results(),
+                Callee::Indirect(_) => self.indirect_results,
+            };
+            results.stack().iter().map(|place| self.abis.of(callee).result(place)).collect::<Places>().depth()
+        };
+        f.callees().map(written).max().unwrap_or(0)
     }
 
     /// Whether BP carries a value into or out of the function or one of its calls.

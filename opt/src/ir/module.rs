@@ -18,6 +18,8 @@ pub struct Kept {
     /// Its statements in the input.
     pub statements: Vec<usize>,
     pub callees: Vec<Callee>,
+    /// The places in which it may leave something.
+    pub results: Places,
     /// The registers that may differ after a call to it.
     pub clobbers: RegSet,
     /// If it is a trampoline, what it reads for itself. Its other arguments and its results are its target's.
@@ -77,6 +79,15 @@ impl Routine {
         match &mut self.body {
             Body::Lifted(f) => Some(f),
             _ => None,
+        }
+    }
+
+    /// The places in which it may leave something, whether or not a given caller reads them.
+    pub fn results(&self) -> Places {
+        match &self.body {
+            Body::Lifted(f) => f.results,
+            Body::Kept(kept) => kept.results,
+            Body::Removed => Places::EMPTY,
         }
     }
 

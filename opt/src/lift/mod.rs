@@ -33,6 +33,7 @@ pub fn lift(code: &Code, flow: &Flow, exported: &[Label], options: &Options) -> 
                     reason: reason.clone(),
                     statements: found.reach.clone(),
                     callees: found.callees.clone(),
+                    results: summary.writes,
                     clobbers: if known { summary.writes.regs() } else { RegSet::GENERAL },
                     forwards: facts.forwards,
                 })
