@@ -4,6 +4,7 @@
 
 pub mod assets;
 pub mod c_lines;
+pub mod check;
 pub mod cli;
 pub mod coverage;
 pub mod diagnostic;
@@ -26,7 +27,9 @@ pub mod reduce;
 pub mod replay;
 pub mod report;
 pub mod safe;
+pub mod sanitize;
 pub mod search;
+pub mod shadow;
 pub mod source;
 pub mod standalone;
 pub mod table;

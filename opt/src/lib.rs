@@ -27,6 +27,7 @@ mod ssa;
 pub mod superopt;
 
 pub use gate::{Counts, Gate, Permit};
+pub use lift::shape::{FrameShape, Shapes, shapes};
 pub use options::{Exclusion, Level, Options, Repair};
 pub use outcome::{CallSite, Convention, ENTRY_NAME, FunctionReport, Outcome, Place, RegionReport, Treatment};
 pub use pass::{Pass, PassSet};

@@ -1,6 +1,6 @@
 //! What the optimizer returns: the program, and an account of what became of each function.
 
-use v32_emu::isa::Reg;
+use v32_emu::isa::{Reg, RegSet};
 
 use crate::Counts;
 use crate::asm::{Label, Origin, Program};
@@ -64,6 +64,8 @@ pub struct Convention {
     pub outputs: Vec<(Place, Place)>,
     /// Inputs of the original, each with signed bounds that every caller was proved to keep it within.
     pub bounds: Vec<(Place, i32, i32)>,
+    /// The registers that callers expect the output to overwrite.
+    pub clobbers: RegSet,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -82,6 +82,7 @@ pub fn rebuild(program: &Program, linkage: &Linkage, gate: &Gate) -> Rebuilt {
                 inputs: f.params.iter().map(|place| (place, abi.param(place))).collect(),
                 outputs: f.results.iter().map(|place| (place, abi.result(place))).collect(),
                 bounds: f.bounds.iter().map(|&(place, interval)| (place, interval.lo, interval.hi)).collect(),
+                clobbers: abi.writes,
             })
         }
     };

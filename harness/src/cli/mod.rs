@@ -9,7 +9,7 @@ mod profile;
 mod reduce;
 mod report;
 mod run;
-pub(crate) mod style;
+pub mod style;
 mod superopt;
 
 use std::process::ExitCode;

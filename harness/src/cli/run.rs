@@ -11,6 +11,9 @@ use v32_emu::{End, Event};
 use super::args::{ConsoleArgs, PlayArgs};
 use super::style::{self, count};
 use crate::map::Map;
+use crate::play::Playbook;
+use crate::sanitize::{self, GameBug};
+use crate::shadow::Listing;
 use crate::trace::Trace;
 use crate::{Error, Result, game, output};
 
@@ -26,6 +29,10 @@ pub struct Args {
     /// Writes the machine code that the JIT made, for a disassembler
     #[arg(long, value_name = "FILE")]
     dump_jit: Option<PathBuf>,
+
+    /// Also looks for the program's own bugs, such as an uninitialised local or an index that leaves its array
+    #[arg(long)]
+    sanitize: bool,
 
     /// Prints one JSON object
     #[arg(long)]
@@ -48,6 +55,8 @@ struct Report {
     dropped_frames: u64,
     worst_frame: u64,
     assets: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bugs: Option<Vec<GameBug>>,
 }
 
 #[derive(Serialize)]
@@ -100,6 +109,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
     }
 
+    if args.sanitize {
+        let (listing, book) =
+            (Listing::new(loaded.source.program(), false), Playbook { made_for: None, plays: vec![play] });
+        let found = sanitize::sanitize(&listing, &loaded.game, &book, u64::MAX);
+        report.bugs = Some(sanitize::describe(&listing, &book, &found, &[]));
+    }
+
     let mut files: Vec<(&Path, Box<dyn Read>)> = Vec::new();
     if let Some(trace) = trace {
         files.push((trace_path, Box::new(trace.finish().map_err(output::unwritable(trace_path))?)));
@@ -132,6 +148,11 @@ impl fmt::Display for Report {
             (None, "halt") => writeln!(f, "Ended with HLT.")?,
             (None, _) => writeln!(f, "Still running.")?,
         }
-        writeln!(f, "Assets: {}", self.assets)
+        writeln!(f, "Assets: {}", self.assets)?;
+        match self.bugs.as_deref() {
+            None => Ok(()),
+            Some([]) => writeln!(f, "No bug showed in this play."),
+            Some(bugs) => bugs.iter().try_for_each(|bug| writeln!(f, "\n{bug}")),
+        }
     }
 }

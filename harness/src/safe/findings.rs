@@ -5,10 +5,13 @@ use v32_opt::Treatment;
 
 use super::{Build, Job};
 use crate::map::Map;
+use crate::sanitize::GameBug;
 
 #[derive(Serialize)]
 pub struct Findings {
+    bugs: Vec<GameBug>,
     exclusions: Vec<Excluded>,
+    unreached: Vec<String>,
     left_alone: Vec<LeftAlone>,
     timing_changes: Vec<String>,
 }
@@ -42,12 +45,15 @@ impl Findings {
             line: fault.origin.and_then(|origin| map.line(origin)),
         });
         let left_alone = solution.outcome.functions.iter().filter_map(|function| match &function.treatment {
+            Treatment::Kept(_) if build.unreached.contains(&function.name) => None,
             Treatment::Kept(reason) => Some(LeftAlone { function: function.name.clone(), reason: reason.clone() }),
             _ => None,
         });
         let lifts = solution.options.passes.iter().any(|pass| !pass.is_peephole());
         Findings {
+            bugs: build.bugs.clone(),
             exclusions: exclusions.collect(),
+            unreached: build.unreached.clone(),
             left_alone: left_alone.filter(|_| lifts).collect(),
             timing_changes: build.before.changes(&build.after),
         }
@@ -61,7 +67,9 @@ impl Findings {
         });
         let left_alone = self.left_alone.iter().map(|kept| format!("{}: {}", kept.function, kept.reason));
         vec![
+            Section { heading: "Bugs in the game itself", items: self.bugs.iter().map(GameBug::to_string).collect() },
             Section { heading: "Switched off to keep the behaviour", items: exclusions.collect() },
+            Section { heading: "Left as they are, since nothing could run them", items: self.unreached.clone() },
             Section { heading: "Functions that were not rebuilt", items: left_alone.collect() },
             Section { heading: "What the new speed changes", items: self.timing_changes.clone() },
         ]

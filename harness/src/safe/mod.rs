@@ -1,7 +1,7 @@
 //! The whole job: play, profile, optimize, check, and switch off what fails the check.
 //!
 //! ```text
-//! plays -> profile -> optimize -> judge -> on a fault: search -> run free
+//! plays -> profile, sanitize -> optimize -> replay, check -> on a fault: search -> run free
 //! ```
 
 mod findings;
@@ -12,12 +12,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use v32_opt::asm::{self, Program};
-use v32_opt::{Options, Outcome, Profile};
+use v32_opt::{Exclusion, Options, Outcome, Profile};
 
 pub use findings::{Findings, Section};
 pub use plays::{PlaySettings, gather_plays};
 pub use summary::{Files, Summary};
 
+use crate::check::{self, Checked};
 use crate::coverage::{Code, Coverage};
 use crate::free_run::Pace;
 use crate::game::Game;
@@ -25,7 +26,9 @@ use crate::map::Map;
 use crate::play::{Kind, Playbook};
 use crate::progress::Progress;
 use crate::replay::{self, Comparison, Difference};
+use crate::sanitize::{self, GameBug};
 use crate::search::{self, Fault, Solution};
+use crate::shadow::Listing;
 
 /// A program with the plays that its optimized forms must reproduce.
 pub struct Job<'a> {
@@ -40,13 +43,19 @@ pub struct Job<'a> {
 pub struct Evidence {
     pub words: Arc<[u32]>,
     pub comparison: Comparison,
+    pub checked: Checked,
 }
 
 /// An optimized program that has passed every check.
 pub struct Build {
     pub solution: Solution<Evidence>,
     pub profile: Arc<Profile>,
+    /// By play, and by play or the check of each function.
     pub coverage: Coverage,
+    pub checked: Coverage,
+    /// The functions that neither reached, and that so were left as they are.
+    pub unreached: Vec<String>,
+    pub bugs: Vec<GameBug>,
     /// On the real clock, over the gameplay.
     pub before: Pace,
     pub after: Pace,
@@ -59,10 +68,20 @@ impl Job<'_> {
         options: Options,
         optimize: impl Fn(&Program, &Options) -> Outcome + Sync,
     ) -> Result<Build, Fault> {
-        self.progress.show("profiling");
-        let profile = Arc::new(crate::profile::record(self.game, self.book));
+        self.progress.show("profiling, and looking for the game's own bugs");
+        let mut listing = Listing::new(self.program, options.fixed_rom);
+        let (profile, found) = rayon::join(
+            || Arc::new(crate::profile::record(self.game, self.book)),
+            || sanitize::sanitize(&listing, self.game, self.book, sanitize::SPARE_CYCLES),
+        );
         let coverage = self.code.coverage(profile.tallies.keys().copied());
-        let options = Options { profile: Some(profile.clone()), ..options };
+        let remedies = sanitize::remedies(&listing, self.game, self.book, &found, &options);
+        let bugs = sanitize::describe(&listing, self.book, &found, &remedies);
+        let mut options = Options { profile: Some(profile.clone()), ..options };
+        remedies.iter().for_each(|remedy| remedy.apply(&listing, &mut options));
+        if options.fixed_rom && listing.rom_moves {
+            listing = Listing::new(self.program, true);
+        }
 
         let candidates = AtomicUsize::new(0);
         let optimize = |program: &Program, options: &Options| {
@@ -72,22 +91,44 @@ impl Job<'_> {
             });
             optimize(program, options)
         };
-        let solution = search::search(self.program, &options, optimize, |outcome, _| self.judge(outcome))?;
+        let (mut passed, mut unreached) = (Checked::default(), Vec::new());
+        let (solution, reached) = loop {
+            let judge = |outcome: &Outcome, options: &Options| self.judge(&listing, outcome, options, &passed);
+            let solution = search::search(self.program, &options, optimize, judge)?;
+            let mut reached = solution.evidence.checked.reached();
+            reached.extend(profile.tallies.keys());
+            let missed = check::unreached(&listing, &solution.outcome, &solution.options, &reached);
+            if missed.is_empty() {
+                break (solution, reached);
+            }
+            options.exclusions.extend(missed.iter().cloned().map(Exclusion::Function));
+            unreached.extend(missed);
+            passed = solution.evidence.checked;
+            candidates.store(0, Ordering::Relaxed);
+        };
+        let checked = self.code.coverage(reached.into_iter());
 
         self.progress.show("running on the real clock");
         let gameplay = self.book.only(|play| play.kind == Kind::Gameplay);
         let optimized = self.game.with_program(solution.evidence.words.clone());
         let (before, after) =
             rayon::join(|| Pace::measure(self.game, &gameplay), || Pace::measure(&optimized, &gameplay));
-        Ok(Build { solution, profile, coverage, before, after })
+        Ok(Build { solution, profile, coverage, checked, unreached, bugs, before, after })
     }
 
-    /// Every check that a candidate must pass.
-    fn judge(&self, outcome: &Outcome) -> Result<Evidence, Fault> {
+    /// Every check that a candidate must pass. The functions that have `passed` need only replay.
+    fn judge(
+        &self,
+        listing: &Listing,
+        outcome: &Outcome,
+        options: &Options,
+        passed: &Checked,
+    ) -> Result<Evidence, Fault> {
         let words: Arc<[u32]> = asm::assemble(&outcome.program).into();
         let comparison =
             replay::compare(self.game, &words, self.book).map_err(|found| self.explain(outcome, &found))?;
-        Ok(Evidence { words, comparison })
+        let checked = check::check(listing, outcome, &words, options, passed)?;
+        Ok(Evidence { words, comparison, checked })
     }
 
     /// The suspects are the functions that were running on either side.

@@ -38,6 +38,8 @@ pub struct Summary {
     frames: u64,
     gameplay_frames: u64,
     instructions: Coverage,
+    /// By play or from made-up states.
+    checked_instructions: Coverage,
     assets: String,
     candidates: usize,
     notice: Option<String>,
@@ -74,6 +76,7 @@ impl Summary {
             frames: comparison.frames(),
             gameplay_frames: build.before.frames,
             instructions: build.coverage,
+            checked_instructions: build.checked,
             candidates: solution.candidates,
             notice: solution.outcome.notice.clone(),
             findings: Findings::new(job, build),
@@ -106,6 +109,8 @@ impl fmt::Display for Summary {
         writeln!(f, "Played {frames} frames; the figures are from the {gameplay} of ordinary gameplay.")?;
         let (percent, reachable) = (self.instructions.percent(), count(self.instructions.reachable as u64));
         writeln!(f, "Play reached {percent:.1}% of the {reachable} reachable instructions.")?;
+        let percent = self.checked_instructions.percent();
+        writeln!(f, "With each function also run from made-up states, {percent:.1}% were checked.")?;
         writeln!(f, "Assets: {}", self.assets)?;
         self.notice.iter().try_for_each(|notice| writeln!(f, "Note: {notice}"))?;
 

@@ -1,10 +1,12 @@
 //! The integration tests of the harness, in one binary.
 
+mod check;
 mod commands;
 mod common;
 mod fuzzing;
 mod plays;
 mod replay;
+mod sanitize;
 mod search;
 mod standalone;
 mod superopt;

@@ -1,6 +1,7 @@
 //! Turns the routines that [`Flow`] understood into SSA functions, and decides which stay as they are.
 
 mod frame;
+pub mod shape;
 mod translate;
 
 use cranelift_entity::SecondaryMap;
