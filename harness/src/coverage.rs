@@ -108,12 +108,17 @@ impl Code {
         }
     }
 
+    /// The offsets of the instructions that follow from the entry or from those at `offsets`, in order.
+    pub fn reachable(&self, offsets: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+        let mut reachable = vec![false; self.instrs.len()];
+        let roots = self.roots.iter().copied().chain(offsets.filter_map(|offset| self.at(offset)));
+        self.flood(roots, |index| !std::mem::replace(&mut reachable[index as usize], true));
+        self.instrs.iter().zip(reachable).filter_map(|(node, is_reachable)| is_reachable.then_some(node.offset))
+    }
+
     /// The coverage of plays that ran the instructions at `offsets`.
     pub fn coverage(&self, offsets: impl Iterator<Item = u32>) -> Coverage {
-        let reached: Vec<Index> = offsets.filter_map(|offset| self.at(offset)).collect();
-        let mut reachable = vec![false; self.instrs.len()];
-        let roots = self.roots.iter().chain(&reached).copied();
-        self.flood(roots, |index| !std::mem::replace(&mut reachable[index as usize], true));
-        Coverage { reached: reached.len(), reachable: reachable.into_iter().filter(|&yes| yes).count() }
+        let reached: Vec<u32> = offsets.filter(|&offset| self.at(offset).is_some()).collect();
+        Coverage { reached: reached.len(), reachable: self.reachable(reached.into_iter()).count() }
     }
 }

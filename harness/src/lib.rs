@@ -18,6 +18,7 @@ pub mod generate;
 pub mod input;
 pub mod map;
 pub mod output;
+pub mod picture;
 pub mod play;
 pub mod pool;
 pub mod profile;

@@ -45,6 +45,19 @@ pub fn refuse_overwrite(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Fails if two of these outputs, which need not exist yet, are one file.
+pub fn check_distinct<'a>(outputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let is_same = |a: &Path, b: &Path| match (a.exists(), b.exists()) {
+        (false, false) => {
+            a.file_name() == b.file_name() && same_file::is_same_file(folder_of(a), folder_of(b)).unwrap_or(false)
+        }
+        _ => refuse_overwrite(a, b).is_err(),
+    };
+    let outputs: Vec<&Path> = outputs.into_iter().collect();
+    let twice = (1..outputs.len()).find(|&later| outputs[..later].iter().any(|first| is_same(first, outputs[later])));
+    twice.map_or(Ok(()), |later| Err(Error::at(outputs[later], "two outputs would be written to this file")))
+}
+
 /// Prints to standard output. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
     match io::stdout().write_all(text.as_ref()) {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use v32_emu::Engine;
 use v32_emu::media::{Cartridge, RomKind};
+use v32_emu::screen::Textures;
 
 use crate::assets::AssetSource;
 use crate::game::Game;
@@ -65,6 +66,11 @@ impl ConsoleArgs {
 }
 
 impl Loaded {
+    /// What the game draws with.
+    pub fn textures(&self) -> Result<Textures> {
+        Ok(Textures::new(self.game.bios().and_then(|bios| bios.textures().next()), self.assets.textures()?))
+    }
+
     /// Fails if `path` cannot be written or is one of the files that were read, `plays.inputs` included.
     pub fn check_output(&self, path: &std::path::Path, plays: &PlayArgs) -> Result<()> {
         let mut inputs = [self.assets.path(), self.bios.as_deref(), plays.inputs.as_deref()].into_iter().flatten();

@@ -63,10 +63,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let (loaded, book) = (args.console.load(&args.program)?, args.plays.playbook()?.gameplay());
-    args.folded.iter().chain(&args.folded_worst).try_for_each(|path| loaded.check_output(path, &args.plays))?;
-    if args.folded.is_some() && args.folded == args.folded_worst {
-        return Err(crate::Error::new("--folded and --folded-worst name the same file"));
-    }
+    let outputs = || [args.folded.as_deref(), args.folded_worst.as_deref()].into_iter().flatten();
+    outputs().try_for_each(|path| loaded.check_output(path, &args.plays))?;
+    output::check_distinct(outputs())?;
     let program = loaded.source.program();
     let c_lines = CLines::beside(program)?;
 

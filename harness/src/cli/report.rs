@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
 
-use v32_opt::{Level, Options, Pass};
+use v32_opt::Pass;
 
 use super::args::{ConsoleArgs, ExploreArgs, Loaded, PlayArgs};
 use super::style;
-use crate::coverage::Code;
-use crate::play::Playbook;
+use crate::c_lines::CLines;
 use crate::progress::Progress;
-use crate::report::{Bench, Configuration, Measured, Report};
-use crate::safe::{self, Job};
+use crate::report::{Bench, Chapter, Configuration, Extras, Measured, Report};
 use crate::table::Table;
 use crate::{Error, Result, output};
 
@@ -23,6 +20,8 @@ enum Format {
     Markdown,
     Csv,
     Json,
+    /// One page, with charts, screens and code
+    Html,
 }
 
 #[derive(clap::Args)]
@@ -77,8 +76,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let programs = args.programs.iter().map(|path| args.load(path, &configurations)).collect::<Result<Vec<_>>>()?;
 
     let progress = Progress::new(!args.quiet);
-    let measured = programs.into_iter().map(|loaded| args.measure(&loaded, &configurations, &book, &progress));
-    let report = Report::new(measured.collect());
+    let measured = programs.into_iter().map(|(Loaded { source, game, .. }, extras)| {
+        let bench = Bench { source: &source, game: &game, book: &book, progress: &progress };
+        args.measure(&bench, &configurations, extras.as_ref())
+    });
+    let (measured, chapters): (Vec<_>, Vec<_>) = measured.unzip();
+    let report = Report::new(measured);
     progress.clear();
 
     let tables = |render: fn(&Table) -> String| report.tables().iter().map(render).collect::<Vec<_>>().join("\n");
@@ -86,6 +89,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Format::Table => tables(Table::to_text).into_bytes(),
         Format::Markdown => tables(Table::to_markdown).into_bytes(),
         Format::Csv => report.to_csv(),
+        Format::Html => report.to_html(&chapters.into_iter().flatten().collect::<Vec<_>>()).into_bytes(),
         Format::Json => style::json(&report).into_bytes(),
     };
     match &args.output {
@@ -95,19 +99,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn extras(loaded: &Loaded) -> Result<Extras> {
+    Ok(Extras { c_lines: CLines::beside(loaded.source.program())?, textures: loaded.textures()? })
+}
+
 impl Args {
-    /// The tiers in their usual order, with those that passes are left out of; then the rest.
+    /// The tiers in their usual order, with those that the passes or the page need; then the rest.
     fn configurations(&self) -> Vec<Configuration> {
         let home = |&pass| Configuration::Tier(Configuration::home(pass));
         let is_home = |tier: &Configuration| self.passes && Pass::ALL.iter().map(home).any(|home| home == *tier);
-        let is_wanted = |tier: &Configuration| self.tiers.is_empty() || self.tiers.contains(tier) || is_home(tier);
-        let tiers = Configuration::TIERS.into_iter().filter(is_wanted);
+        let is_shown = |tier: &Configuration| self.format == Format::Html && *tier == Configuration::Searched;
+        let is_asked = |tier: &Configuration| self.tiers.is_empty() || self.tiers.contains(tier);
+        let tiers = Configuration::TIERS.into_iter().filter(|tier| is_asked(tier) || is_home(tier) || is_shown(tier));
         let others = self.against.iter().cloned().map(Configuration::Against);
         tiers.chain(others).chain(Configuration::of_passes().filter(|_| self.passes)).collect()
     }
 
     /// Finds whatever is wrong with the files before the long work starts.
-    fn load(&self, path: &std::path::Path, configurations: &[Configuration]) -> Result<Loaded> {
+    fn load(&self, path: &std::path::Path, configurations: &[Configuration]) -> Result<(Loaded, Option<Extras>)> {
         let loaded = self.console.load(path)?;
         if self.programs.len() > 1 && self.against.iter().any(|file| !file.to_string_lossy().contains("{}")) {
             return Err(Error::new("with several programs, --against needs {} for each one's name: other/{}.asm"));
@@ -117,20 +126,18 @@ impl Args {
             self.output.iter().try_for_each(|output| output::refuse_overwrite(&file, output))?;
         }
         self.output.iter().try_for_each(|output| loaded.check_output(output, &self.plays))?;
-        Ok(loaded)
+        let extras = (self.format == Format::Html).then(|| extras(&loaded)).transpose()?;
+        Ok((loaded, extras))
     }
 
-    fn measure(&self, loaded: &Loaded, wanted: &[Configuration], book: &Playbook, progress: &Progress) -> Measured {
-        let (source, game) = (&loaded.source, &loaded.game);
-        let bench = Bench { source, game, book, progress };
+    fn measure(&self, bench: &Bench, wanted: &[Configuration], extras: Option<&Extras>) -> (Measured, Option<Chapter>) {
         if !wanted.contains(&Configuration::Searched) {
-            return bench.measure(wanted, None);
+            return (bench.measure(wanted, None), None);
         }
-        let (start, program) = (Instant::now(), source.program());
-        let code = Code::new(program);
-        let training = safe::gather_plays(game, &code, self.explore.settings(&self.plays, None), None, progress);
-        let job = Job { program, code: &code, game, book: &training, progress };
-        let build = job.build(Options::at(Level::O3), v32_opt::optimize);
-        bench.measure(wanted, Some((build.as_ref().map(|build| &build.solution.outcome.program), start.elapsed())))
+        bench.search(self.explore.settings(&self.plays, None), |searched| {
+            let measured = bench.measure(wanted, Some(searched));
+            let chapter = extras.map(|extras| Chapter::new(bench, searched, &measured, extras));
+            (measured, chapter)
+        })
     }
 }

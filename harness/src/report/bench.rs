@@ -12,6 +12,7 @@ use crate::game::Game;
 use crate::play::Playbook;
 use crate::progress::Progress;
 use crate::replay::{self, Comparison};
+use crate::safe::{Build, Job};
 use crate::search::{self, Fault};
 use crate::source::Source;
 
@@ -23,8 +24,13 @@ pub struct Bench<'a> {
     pub progress: &'a Progress,
 }
 
-/// What the main command made of the program, and how long that took.
-pub type Searched<'a> = (Result<&'a Program, &'a Fault>, Duration);
+/// What the main command made of the program.
+#[derive(Clone, Copy)]
+pub struct Searched<'a> {
+    pub job: &'a Job<'a>,
+    pub build: Result<&'a Build, &'a Fault>,
+    pub time: Duration,
+}
 
 impl Bench<'_> {
     /// A row for each of `configurations`. [`Configuration::Searched`] has one only if `searched` is given.
@@ -34,7 +40,10 @@ impl Bench<'_> {
         let row = |configuration: &Configuration| {
             self.progress.show(format!("{}: {configuration}", self.source.path.display()));
             let (verdict, time) = match configuration {
-                Configuration::Searched => searched.map(|(built, time)| (self.judge_built(built), Some(time)))?,
+                Configuration::Searched => {
+                    let Searched { build, time, .. } = searched?;
+                    (self.judge_built(build.map(|build| &build.solution.outcome.program)), Some(time))
+                }
                 _ => self.build_and_judge(configuration),
             };
             Some(Row { configuration: configuration.clone(), verdict, seconds: time.map(|time| time.as_secs_f64()) })

@@ -7,13 +7,16 @@ mod bench;
 mod configuration;
 mod csv;
 mod overall;
+mod page;
 mod tables;
+mod training;
 
 use serde::Serialize;
 
-pub use bench::Bench;
+pub use bench::{Bench, Searched};
 pub use configuration::Configuration;
 pub use overall::Overall;
+pub use page::{Chapter, Extras};
 
 /// Of the JSON form.
 const VERSION: u32 = 1;

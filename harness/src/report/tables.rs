@@ -16,7 +16,7 @@ impl Report {
             [program] => vec![program.table()],
             _ => [self.means()].into_iter().chain(self.tiers().map(|row| self.by_program(row))).collect(),
         };
-        tables.extend(self.passes());
+        tables.extend(passes(&self.programs));
         tables
     }
 
@@ -25,7 +25,7 @@ impl Report {
         (0..self.overall.len()).filter(|&row| !self.overall[row].configuration.is_of_pass())
     }
 
-    pub(super) fn means(&self) -> Table {
+    fn means(&self) -> Table {
         let columns = [
             Text("build"),
             Figure("same"),
@@ -61,7 +61,7 @@ impl Report {
         )])
     }
 
-    pub(super) fn by_program(&self, row: usize) -> Table {
+    fn by_program(&self, row: usize) -> Table {
         let rows = self.programs.iter().map(|program| (self.short_name(&program.program), program, &program.rows[row]));
         details(self.overall[row].configuration.to_string(), "program", rows)
     }
@@ -72,52 +72,6 @@ impl Report {
         let namesakes = self.programs.iter().filter(|other| stem(&other.program) == stem(path));
         if namesakes.count() == 1 { stem(path) } else { path.to_owned() }
     }
-
-    /// What each pass gains alone, and what its tier loses without it.
-    pub(super) fn passes(&self) -> Option<Table> {
-        let index = |wanted| self.overall.iter().position(|overall| overall.configuration == wanted);
-        let mut rows = Vec::new();
-        for &pass in Pass::ALL {
-            let (alone, without) = (index(Configuration::Alone(pass))?, index(Configuration::Without(pass))?);
-            let home = Configuration::Tier(Configuration::home(pass));
-            let same = self.overall[alone].same.min(self.overall[without].same);
-            let verdict = match self.programs.len() {
-                all if all == same => "same".to_owned(),
-                1 => "different".to_owned(),
-                all => format!("{same}/{all} same"),
-            };
-            let changes = [self.change(None, alone), self.change(Some(index(home.clone())?), without)];
-            let [[a, b], [c, d]] = changes.map(Option::unwrap_or_default);
-            rows.push(vec![pass.name().to_owned(), a, b, home.to_string(), c, d, verdict]);
-        }
-        let columns = [
-            Text("pass"),
-            Figure("alone: cycles"),
-            Figure("code"),
-            Text("left out of"),
-            Figure("cycles"),
-            Figure("code"),
-            Text("verdict"),
-        ];
-        Some(Table::new("Passes", &columns, rows).with_notes([
-            "Alone is against the original; above -O1 it includes allocating registers anew. Gains do not add up.",
-        ]))
-    }
-
-    /// The mean change in cycles and in code words from one row, or from the original, to another.
-    fn change(&self, from: Option<usize>, to: usize) -> Option<[String; 2]> {
-        let pairs = self.programs.iter().filter_map(|program| {
-            let from = from.map_or(Some(&program.original), |row| program.rows[row].verdict.figures())?;
-            Some((from, program.rows[to].verdict.figures()?))
-        });
-        let (cycles, words): (Vec<f64>, Vec<f64>) =
-            pairs.map(|(from, to)| (ratio(to.cycles, from.cycles), ratio(to.code_words, from.code_words))).unzip();
-        let percent = |ratios: &[f64]| match 100.0 * (super::geometric_mean(ratios.iter().copied()) - 1.0) {
-            0.0 => "0".to_owned(),
-            change => format!("{change:+.1}%"),
-        };
-        (!cycles.is_empty()).then(|| [percent(&cycles), percent(&words)])
-    }
 }
 
 impl Measured {
@@ -126,6 +80,55 @@ impl Measured {
         let title = format!("{}, over {} frames", self.program, count(self.frames));
         details(title, "build", tiers.map(|row| (row.configuration.to_string(), self, row)))
     }
+}
+
+/// What each pass gains alone, and what its tier loses without it.
+pub(super) fn passes(programs: &[Measured]) -> Option<Table> {
+    let index = |wanted| programs.first()?.rows.iter().position(|row| row.configuration == wanted);
+    let mut rows = Vec::new();
+    for &pass in Pass::ALL {
+        let (alone, without) = (index(Configuration::Alone(pass))?, index(Configuration::Without(pass))?);
+        let home = Configuration::Tier(Configuration::home(pass));
+        let is_same =
+            |program: &&Measured| [alone, without].iter().all(|&row| program.rows[row].verdict.figures().is_some());
+        let same = programs.iter().filter(is_same).count();
+        let verdict = match programs.len() {
+            all if all == same => "same".to_owned(),
+            1 => "different".to_owned(),
+            all => format!("{same}/{all} same"),
+        };
+        let changes = [change(programs, None, alone), change(programs, Some(index(home.clone())?), without)];
+        let [[a, b], [c, d]] = changes.map(Option::unwrap_or_default);
+        rows.push(vec![pass.name().to_owned(), a, b, home.to_string(), c, d, verdict]);
+    }
+    let columns = [
+        Text("pass"),
+        Figure("alone: cycles"),
+        Figure("code"),
+        Text("left out of"),
+        Figure("cycles"),
+        Figure("code"),
+        Text("verdict"),
+    ];
+    Some(Table::new("Passes", &columns, rows).with_notes([
+        "Alone is against the original, left out against the tier; neither has a profile. Gains do not add up.",
+        "Any pass above -O1 has functions rebuilt, which costs cycles until other passes tidy up after it.",
+    ]))
+}
+
+/// The mean change in cycles and in code words from one row, or from the original, to another.
+fn change(programs: &[Measured], from: Option<usize>, to: usize) -> Option<[String; 2]> {
+    let pairs = programs.iter().filter_map(|program| {
+        let from = from.map_or(Some(&program.original), |row| program.rows[row].verdict.figures())?;
+        Some((from, program.rows[to].verdict.figures()?))
+    });
+    let (cycles, words): (Vec<f64>, Vec<f64>) =
+        pairs.map(|(from, to)| (ratio(to.cycles, from.cycles), ratio(to.code_words, from.code_words))).unzip();
+    let percent = |ratios: &[f64]| match 100.0 * (super::geometric_mean(ratios.iter().copied()) - 1.0) {
+        0.0 => "0".to_owned(),
+        change => format!("{change:+.1}%"),
+    };
+    (!cycles.is_empty()).then(|| [percent(&cycles), percent(&words)])
 }
 
 /// Every figure of each named row.

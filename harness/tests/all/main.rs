@@ -3,9 +3,11 @@
 mod check;
 mod commands;
 mod common;
+mod docs;
 mod fuzzing;
 mod plays;
 mod replay;
+mod reports;
 mod sanitize;
 mod search;
 mod standalone;
