@@ -63,6 +63,7 @@ passes! {
 
     Inline "inline" [O3 Os] "Copies a function into its callers, under a size budget"
     DirectCalls "direct-calls" [O2 O3 Os] "Calls a function directly where a pointer to it is known, or likely"
+    ReuseCalls "reuse-calls" [O3 Os] "Takes the results of a call that only reads from the same call made earlier"
     SplitEntries "split-entries" [O3] "Lets direct calls bypass the convention that calls through a pointer need"
     ArgumentRanges "argument-ranges" [O3 Os] "Tells a function the constants and bounds that all its callers pass"
     RegisterArguments "register-arguments" [O3 Os] "Passes arguments and results in the registers that suit the callee"

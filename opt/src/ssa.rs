@@ -126,6 +126,7 @@ impl Optimizer<'_> {
         let resolved = passes::direct_calls(&mut self.module, code, flow, &self.env, self.gate);
         if passes::split_entries(&mut self.module, self.gate) || resolved {
             self.prune();
+            self.bottom_up(|_, _| {});
         }
 
         analysis::estimate_weights(&mut self.module);
@@ -152,6 +153,7 @@ impl Optimizer<'_> {
         for wave in waves {
             self.reprice(&wave, Some(inliner));
             let done = self.each(&wave, |driver, module, func, f| {
+                driver.reuse_calls(f);
                 let mut calls = Vec::new();
                 let changed = driver.run(Pass::Inline, f, |f, env, permit| {
                     calls = inliner.run(func, f, module, env, permit);

@@ -49,6 +49,8 @@ pub struct Effects {
     params: Option<Vec<(Place, Reach)>>,
     /// Whether the call always returns and does nothing but compute its results.
     pub harmless: bool,
+    /// Whether it changes nothing and makes no event, so that repeating it is idle.
+    pub repeatable: bool,
     /// Whether it is so large that it will probably overwrite most registers.
     pub heavy: bool,
 }
@@ -56,7 +58,14 @@ pub struct Effects {
 impl Default for Effects {
     /// The effects of a function about which nothing is known.
     fn default() -> Effects {
-        Effects { reads: Footprint::Anything, writes: Footprint::Anything, params: None, harmless: false, heavy: true }
+        Effects {
+            reads: Footprint::Anything,
+            writes: Footprint::Anything,
+            params: None,
+            harmless: false,
+            repeatable: false,
+            heavy: true,
+        }
     }
 }
 
@@ -79,10 +88,18 @@ impl Effects {
             !cfg.closes_cycle(block) && !matches!(f[block].exit.kind, ExitKind::Halt | ExitKind::Unreachable)
         };
         let halts = f.blocks.values().any(|data| data.exit.kind == ExitKind::Halt);
+        let writes = footprint(true);
+        let is_quiet = |(_, inst): (Block, Value)| match f[inst].op {
+            Op::Call(callee, _) => env.effects(callee).repeatable,
+            op => !matches!(op, Op::In(_) | Op::Out(_) | Op::Wait) && !op.is_volatile(),
+        };
         Effects {
+            repeatable: matches!(&writes, Footprint::Ram(words) if words.is_empty())
+                && params.iter().all(|reach| reach.captured || reach.writes.is_empty())
+                && f.insts().all(is_quiet),
             // The globals are part of the state in which a program ends.
             reads: if halts { Footprint::Anything } else { footprint(false) },
-            writes: footprint(true),
+            writes,
             params: Some(f.params.iter().zip(params.iter().copied()).collect()),
             harmless: f.blocks.keys().all(ends_well)
                 && f.insts().all(|(block, inst)| memory.ranges.is_harmless(f, env, inst, block)),

@@ -4,12 +4,20 @@ use std::collections::BTreeSet;
 
 use v32_emu::isa::Reg;
 
-use super::{Summary, Word};
+use super::{Summaries, Summary, Word};
 use crate::Place;
 use crate::ir::{Callee, Places};
 
 /// Frames larger than the RAM cannot be meant.
 const MAX_FRAME: i32 = 1 << 22;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub at: usize,
+    pub callee: Callee,
+    /// The stack word that takes its return address, if that is known.
+    pub base: Option<i32>,
+}
 
 /// The ways out of a routine that hand its return address on, by a jump through a register.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,16 +45,20 @@ pub struct Facts {
     pub lowest_framed: i32,
     /// The words that it pushes or stores through SP.
     pub pushed: BTreeSet<i32>,
+    /// The words that it stores to in any direct way.
+    pub written: BTreeSet<i32>,
     /// The words in which it saves a register.
     pub saves: BTreeSet<(i32, Reg)>,
     pub waits: bool,
-    /// Where it calls something, with the depth of SP if that is known.
-    pub calls: Vec<(Callee, Option<i32>)>,
+    pub calls: Vec<Call>,
     /// The register through which it returns, if not by RET.
     pub returns_through: Option<Reg>,
     /// If it returns only by way of a routine that it jumps to, what it reads for itself.
     pub forwards: Option<Places>,
     pub(super) onward: Onward,
+    /// Addresses on the caller's stack that it uses, and those that it leaves in a register, with where it returns.
+    pub(super) used_addresses: BTreeSet<i32>,
+    pub(super) left_addresses: Vec<(i32, usize)>,
     /// The position of the instruction being looked at.
     pub(super) at: usize,
 }
@@ -71,6 +83,7 @@ impl Facts {
 
     /// Notes that a word is used in a way that is not followed any further.
     pub(super) fn leak(&mut self, word: Word) {
+        self.used_addresses.extend(word.stack_offset().filter(|&offset| offset >= 0));
         match word {
             Word::Plain | Word::MaybeArgument => {}
             Word::ReturnAddress => self.give_up(self.at, "uses its return address as a value"),
@@ -98,14 +111,32 @@ impl Facts {
         self.onward.at.is_some()
     }
 
-    /// How many words were pushed for a call that leaves its return address at the stack word `base`.
-    pub fn pushed_above(&self, base: i32) -> i32 {
-        (base + 1..0).take_while(|offset| self.pushed.contains(offset)).count() as i32
+    /// How many words may have been laid out for a call that leaves its return address at the stack word `base`.
+    /// The count stops just past the most that a call can pass.
+    pub fn listed_above(&self, base: i32) -> i32 {
+        let listed =
+            |offset: &i32| self.written.contains(offset) || self.lowest_escape.is_some_and(|low| low <= *offset);
+        (base.saturating_add(1)..0).take_while(listed).take(Places::MAX_STACK as usize + 1).count() as i32
     }
 
-    /// Adds the ways out that jump through a register, once all are known. `targets_pop` says that some routine
-    /// whose address is taken removes words from the stack.
-    pub(super) fn conclude(&mut self, targets_pop: bool) {
+    /// Draws the conclusions that need the whole walk.
+    pub(super) fn conclude(&mut self, summaries: &Summaries) {
+        // An address that served no purpose here must be meant for the caller.
+        if let Some(&(_, at)) = self.left_addresses.iter().find(|left| !self.used_addresses.contains(&left.0)) {
+            self.give_up(at, "returns an address on its caller's stack");
+        }
+        let too_long = |call: &&Call| {
+            summaries.of(call.callee).variadic
+                && call.base.is_some_and(|base| self.listed_above(base) > Places::MAX_STACK)
+        };
+        if let Some(call) = self.calls.iter().find(too_long) {
+            self.keep(call.at, "may pass too many arguments");
+        }
+        self.join_onward(summaries.targets_pop);
+    }
+
+    /// `targets_pop` says that some routine whose address is taken removes words from the stack.
+    fn join_onward(&mut self, targets_pop: bool) {
         let Onward { summary, at: Some(at), pushes, pushes_vary } = self.onward else { return };
         if summary.irregular {
             self.give_up(at, "jumps to code that may not return in the usual way");

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use v32_emu::isa::Reg;
 
 pub use code::Code;
-pub use facts::Facts;
+pub use facts::{Call, Facts};
 pub use state::{State, Word};
 pub use summary::Summary;
 pub use walk::{Ending, Walk};
@@ -105,7 +105,7 @@ impl Flow {
             {}
             for &func in cycle.iter().filter(|&&func| order.reentrant[func]) {
                 // It may be meant to run out of stack, which it would not do once its call were a jump.
-                let sinks = |&(callee, _): &(Callee, _)| {
+                let sinks = |&Call { callee, .. }: &Call| {
                     !flow.summaries.of(callee).returns && !matches!(callee, Callee::Direct(f) if !order.reentrant[f])
                 };
                 let facts = &flow.walks[func].facts;

@@ -4,7 +4,7 @@
 //! above it, and `[BP-1]` of a standard frame is -2.
 
 use smallvec::SmallVec;
-use v32_emu::isa::{BinOp, Reg, RegSet};
+use v32_emu::isa::{ADDRESS_MASK, BinOp, Reg, RegSet};
 
 use super::{Facts, Summary};
 use crate::Place;
@@ -53,13 +53,15 @@ pub struct State {
     /// Stack words that hold what a register held on entry.
     saved: SmallVec<[(i32, Reg); 8]>,
     return_word: ReturnWord,
+    /// The globals in which SP or BP has been parked since anything else could have written them.
+    parked: SmallVec<[(u32, Reg, Word); 2]>,
 }
 
 impl State {
     pub fn entry() -> State {
         let mut regs = std::array::from_fn(|index| Word::Entry(Reg::new(index as u8)));
         regs[Reg::SP.index()] = Word::Stack { offset: 0, local: false };
-        State { regs, saved: SmallVec::new(), return_word: ReturnWord::InPlace }
+        State { regs, saved: SmallVec::new(), return_word: ReturnWord::InPlace, parked: SmallVec::new() }
     }
 
     pub fn get(&self, reg: Reg) -> Word {
@@ -130,6 +132,7 @@ impl State {
             self.return_word = ReturnWord::Nowhere;
         } else {
             facts.touch(offset, true);
+            facts.written.insert(offset);
         }
         self.saved.retain(|saved| saved.0 != offset);
     }
@@ -139,7 +142,10 @@ impl State {
         let Address::Based(base, displacement) = address else { return None };
         let word = self.stack_word(address);
         match word {
-            Some(offset) if base != Reg::SP => facts.lowest_framed = facts.lowest_framed.min(offset),
+            Some(offset) if base != Reg::SP => {
+                facts.lowest_framed = facts.lowest_framed.min(offset);
+                facts.used_addresses.extend(self.get(base).stack_offset().filter(|&offset| offset >= 0));
+            }
             Some(_) => {}
             None if displacement != 0 => facts.compute_with(self.get(base)),
             None => facts.leak(self.get(base)),
@@ -151,7 +157,9 @@ impl State {
         match self.get(source) {
             Word::Stack { offset, local } => {
                 let offset = offset.wrapping_add(amount);
-                let local = !matches!(target, Reg::SP | Reg::BP) && (local || offset < -1);
+                // A plain copy of SP is as likely to be on its way to an argument.
+                let names_local = offset < -1 && (source, amount) != (Reg::SP, 0);
+                let local = !matches!(target, Reg::SP | Reg::BP) && (local || names_local);
                 self.set(target, Word::Stack { offset, local }, facts);
             }
             _ if (target, source) == (Reg::SP, Reg::SP) => {}
@@ -168,7 +176,13 @@ impl State {
         if self.return_word != ReturnWord::InPlace {
             self.step_unmoored(instr, facts);
         }
+        self.park(instr);
         match instr {
+            Instr::Load(target, Address::Absolute(address))
+                if let Some(&(.., word)) = self.parked.iter().find(|cell| (cell.0, cell.1) == (address, target)) =>
+            {
+                self.set(target, word, facts);
+            }
             Instr::Mov(target, Operand::Reg(source)) => self.add(target, source, 0, facts),
             Instr::Lea(target, source, amount) => self.add(target, source, amount, facts),
             Instr::Binary(BinOp::Iadd, reg, Operand::Imm(amount)) => self.add(reg, reg, amount as i32, facts),
@@ -226,6 +240,20 @@ impl State {
                 self.step_plainly(instr, facts);
             }
             _ => self.step_plainly(instr, facts),
+        }
+    }
+
+    fn park(&mut self, instr: Instr) {
+        match instr {
+            Instr::Store(Address::Absolute(address), source) => {
+                self.parked.retain(|cell| (cell.0 ^ address) & ADDRESS_MASK != 0);
+                if matches!(source, Reg::SP | Reg::BP) && self.get(source).stack_offset().is_some() {
+                    self.parked.push((address, source, self.get(source)));
+                }
+            }
+            Instr::Store(address, _) if self.stack_word(address).is_some() => {}
+            Instr::Store(..) | Instr::Movs | Instr::Sets => self.parked.clear(),
+            _ => {}
         }
     }
 
@@ -308,6 +336,11 @@ impl State {
         for reg in written.iter().filter(|&reg| matches!(self.get(reg), Word::Entry(_) | Word::ReturnAddress)) {
             facts.leak(self.get(reg));
         }
+        for reg in written.without(Reg::BP).iter() {
+            if let Word::Stack { offset: offset @ 0.., local: false } = self.get(reg) {
+                facts.left_addresses.push((offset, facts.at));
+            }
+        }
         if facts.summary.returns && facts.summary.pops != pops {
             facts.give_up(facts.at, "returns with SP moved by differing amounts");
         }
@@ -329,6 +362,7 @@ impl State {
         if callee.irregular || callee.pops > 0 {
             return facts.give_up(facts.at, "calls code that may not return in the usual way");
         }
+        self.parked.clear();
         callee.reads.regs().iter().for_each(|reg| facts.leak(self.get(reg)));
         if let Some(base) = base {
             let takes = |offset: i32| (1..=Places::MAX_STACK).contains(&(offset - base));
@@ -337,16 +371,17 @@ impl State {
             self.release(facts, |offset, _| {
                 Some(offset) != link && (taken(offset) || callee.variadic && offset > base)
             });
-            if callee.variadic && facts.pushed.len() > Places::MAX_STACK as usize {
-                facts.keep(facts.at, "passes too many arguments");
-            }
             // The return address and the callee's frame overwrite whatever was saved below SP.
             self.saved.retain(|saved| saved.0 > base);
             for word in (1..=callee.reads.depth()).filter(|&word| callee.reads.contains(Place::Stack(word))) {
                 let (offset, written) = (base.saturating_add(word), callee.writes.contains(Place::Stack(word)));
+                if exact && Some(offset) == link {
+                    facts.leak(Word::Entry(Reg::BP));
+                    facts.keep(facts.at, "calls code that reads past its frame");
+                }
                 if written && exact {
                     self.write(offset, facts);
-                } else if offset > 0 {
+                } else if offset > 0 || offset == 0 && exact {
                     facts.touch(offset, written && base == 0);
                 }
             }
@@ -363,6 +398,7 @@ impl State {
             facts.leak(theirs);
             *mine = if argument(*mine) || argument(theirs) { Word::MaybeArgument } else { Word::Plain };
         }
+        self.parked.retain(|cell| other.parked.contains(cell));
         if self.return_word != other.return_word {
             facts.give_up(facts.at, "has its return address in a place that depends on the path");
         }

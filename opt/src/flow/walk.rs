@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use v32_emu::isa::Reg;
 
-use super::{Code, Facts, State, Summaries, Word};
+use super::{Call, Code, Facts, State, Summaries, Word};
 use crate::asm::{Instr, Operand};
 use crate::ir::Callee;
 
@@ -73,7 +73,11 @@ impl Walk {
                     facts.give_up(facts.at, "calls through a register, perhaps to code that moves SP");
                 }
                 Some(callee) => {
-                    facts.calls.push((callee, state.depth()));
+                    facts.calls.push(Call {
+                        at: facts.at,
+                        callee,
+                        base: state.depth().map(|depth| depth.saturating_sub(1)),
+                    });
                     state.step(Instr::Jmp(target), facts, |_, _| false);
                     state.call(summaries.of(callee), !summaries.is_dispatch(callee), facts);
                 }
@@ -108,7 +112,7 @@ impl Walker<'_> {
                 break;
             }
         }
-        facts.conclude(self.summaries.targets_pop);
+        facts.conclude(self.summaries);
         Walk { facts, ..self.walk }
     }
 

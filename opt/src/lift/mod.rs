@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use v32_emu::isa::RegSet;
 
 use crate::asm::{Instr, Label};
-use crate::flow::{Code, Ending, Flow};
+use crate::flow::{Call, Code, Ending, Flow};
 use crate::ir::{Body, Callee, Func, Kept, Module, Places, Pops, Routine};
 use crate::machine::Liveness;
 use crate::{Exclusion, Options};
@@ -53,14 +53,14 @@ pub fn lift(code: &Code, flow: &Flow, exported: &[Label], options: &Options) -> 
     Module { routines: routines.into_iter().collect(), regular }
 }
 
-/// For each routine that walks over its arguments, the most words that a call pushes for it.
+/// For each routine that walks over its arguments, the most words that a call lays out for it.
 fn longest_lists(flow: &Flow, regular: bool) -> SecondaryMap<Func, i32> {
     // The calls of an irregular routine have not all been seen.
     let mut dispatched = if regular { 0 } else { i32::MAX };
     let mut longest = SecondaryMap::<Func, i32>::with_default(dispatched);
     for facts in flow.walks.values().map(|walk| &walk.facts) {
-        for &(callee, depth) in facts.calls.iter().filter(|call| flow.summaries.of(call.0).variadic) {
-            let words = depth.map_or(i32::MAX, |depth| facts.pushed_above(depth - 1));
+        for &Call { callee, base, .. } in facts.calls.iter().filter(|call| flow.summaries.of(call.callee).variadic) {
+            let words = base.map_or(i32::MAX, |base| facts.listed_above(base));
             if let Callee::Direct(func) = callee {
                 longest[func] = longest[func].max(words);
             }

@@ -1,12 +1,14 @@
 //! Translates one routine, instruction by instruction. Registers become variables and stack words become loads
 //! and stores of slots; promoting those is left to a pass.
 
+use std::collections::BTreeSet;
+
 use cranelift_entity::EntityRef;
 use v32_emu::isa::{BinOp, Reg, RegSet};
 
 use super::frame::Frame;
 use crate::asm::{Address, Instr, Operand};
-use crate::flow::{Code, Ending, Facts, Flow, State, Word};
+use crate::flow::{Call, Code, Ending, Facts, Flow, State, Word};
 use crate::ir::{Block, Callee, Edge, Exit, ExitKind, Func, Function, Op, Places, Source, Value, Values, Var};
 use crate::{Options, Place, Tally};
 
@@ -163,6 +165,8 @@ impl Translator<'_> {
             let param = self.f.add_param(Function::ENTRY);
             self.write_place(place, 0, param);
         }
+        let zero = self.f.constant(0);
+        self.unpassed_arguments().into_iter().for_each(|offset| self.store_word(offset, zero));
         let name = self.f.name.clone();
         for repair in self.input.options.repairs.iter().filter(|repair| *repair.function == *name && repair.offset < 0)
         {
@@ -170,6 +174,19 @@ impl Translator<'_> {
             self.store_word(repair.offset, value);
         }
         self.close(Exit::jump(Self::edge(0, self.f.weight as u64), self.source));
+    }
+
+    /// The routine's own words that a callee may take for arguments, though they are never pushed. Lua code that
+    /// leaves out an optional argument reads such a word, often before anything has written it. It starts as zero,
+    /// like fresh RAM, and not as what a register or the last call's argument happens to be.
+    fn unpassed_arguments(&self) -> BTreeSet<i32> {
+        let taken = |call: &Call| {
+            let (reads, base) = (self.input.flow.summaries.of(call.callee).reads, call.base);
+            reads.iter().filter_map(move |place| if let Place::Stack(word) = place { Some(base? + word) } else { None })
+        };
+        let unpassed =
+            |&offset: &i32| offset < 0 && !self.facts.pushed.contains(&offset) && !self.frame.is_exposed(offset);
+        self.facts.calls.iter().flat_map(taken).filter(unpassed).collect()
     }
 
     fn instr(&mut self, instr: Instr) {
@@ -280,7 +297,7 @@ impl Translator<'_> {
             writes = writes & (registers | reads);
         }
         if summary.variadic {
-            let pushed = stack(&|_| true) & Places::stack_up_to(self.facts.pushed_above(base));
+            let pushed = stack(&|_| true) & Places::stack_up_to(self.facts.listed_above(base));
             (reads, writes) = (reads | pushed, writes | pushed);
         }
         if let Callee::Indirect(reg) = callee {

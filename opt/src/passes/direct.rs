@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use v32_emu::isa::{BinOp, Reg};
 
 use crate::analysis::{Environment, Known};
-use crate::asm::{Instr, Operand};
+use crate::asm::{Instr, Label, Operand};
 use crate::flow::{Code, Flow};
 use crate::ir::{Block, Callee, Cfg, Edge, Exit, Func, Function, Module, Op, Places, Value, Values};
 use crate::{Gate, Level, Pass, Place};
@@ -37,12 +37,19 @@ struct Route {
     guard: Option<(Value, Known)>,
 }
 
-/// What the program stores at each fixed address; `None` where that is more than one label.
-type Guesses = FxHashMap<i32, Option<Known>>;
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Address(i32),
+    /// Data that is passed to a call, as the name of a method is to the routines that set and get it.
+    Name(Label),
+}
+
+/// The function that the program files under each key; `None` where there are several.
+type Guesses = FxHashMap<Key, Option<Known>>;
 
 /// Returns whether it changed anything.
 pub fn direct_calls(module: &mut Module, code: &Code, flow: &Flow, env: &Environment, gate: &Gate) -> bool {
-    let guesses = if gate.options().level == Level::O3 { guesses(module) } else { Guesses::default() };
+    let guesses = if gate.options().level == Level::O3 { guesses(module, code) } else { Guesses::default() };
     let router = Router { module, code, flow, guesses, short: env.rom.is_short() };
     let mut plans = Vec::new();
     for (func, f) in module.functions() {
@@ -60,18 +67,37 @@ pub fn direct_calls(module: &mut Module, code: &Code, flow: &Flow, env: &Environ
     !plans.is_empty()
 }
 
-fn fixed_address(f: &Function, access: Value) -> Option<i32> {
-    Some(f[access].op.offset()?.wrapping_add(f.as_const(f[access].args[0])?))
+fn fixed_address(f: &Function, access: Value) -> Option<Key> {
+    Some(Key::Address(f[access].op.offset()?.wrapping_add(f.as_const(f[access].args[0])?)))
 }
 
-fn guesses(module: &Module) -> Guesses {
+/// The labels among an instruction's arguments: those of code, or else those of data.
+fn labels_in(f: &Function, code: &Code, inst: Value, of_code: bool) -> impl Iterator<Item = (Label, Known)> {
+    let labelled = move |known| match known {
+        Known::Address(label) | Known::Tagged(label, _) => Some((label, known)),
+        Known::Word(_) => None,
+    };
+    let labels = f[inst].args.iter().filter_map(move |&arg| labelled(Known::of(f, arg)?));
+    labels.filter(move |&(label, _)| code.instr(code.position(label)).is_some() == of_code)
+}
+
+/// What a load, store or call files a value under.
+fn key(f: &Function, code: &Code, inst: Value) -> Option<Key> {
+    match f[inst].op {
+        Op::Call(..) => labels_in(f, code, inst, false).next().map(|(label, _)| Key::Name(label)),
+        Op::Result(_) => key(f, code, f[inst].args[0]),
+        _ => fixed_address(f, inst),
+    }
+}
+
+fn guesses(module: &Module, code: &Code) -> Guesses {
     let mut guesses = Guesses::default();
     for (_, f) in module.functions() {
-        for (_, store) in f.insts().filter(|&(_, inst)| matches!(f[inst].op, Op::Store { .. })) {
-            if let Some(address) = fixed_address(f, store)
-                && let Some(known @ (Known::Address(_) | Known::Tagged(..))) = Known::of(f, f[store].args[1])
+        for (_, inst) in f.insts().filter(|&(_, inst)| matches!(f[inst].op, Op::Store { .. } | Op::Call(..))) {
+            if let Some((_, known)) = labels_in(f, code, inst, true).next()
+                && let Some(key) = key(f, code, inst)
             {
-                guesses.entry(address).and_modify(|old| *old = old.filter(|&old| old == known)).or_insert(Some(known));
+                guesses.entry(key).and_modify(|old| *old = old.filter(|&old| old == known)).or_insert(Some(known));
             }
         }
     }
@@ -98,7 +124,7 @@ impl Router<'_> {
             let value = f.argument(call, Place::Reg(reg))?;
             regs[reg.index()] = Known::of(f, value).filter(|_| self.short || f[value].op.is_leaf());
             if regs[reg.index()].is_none() && guard.is_none() {
-                regs[reg.index()] = fixed_address(f, value).and_then(|address| *self.guesses.get(&address)?);
+                regs[reg.index()] = key(f, self.code, value).and_then(|key| *self.guesses.get(&key)?);
                 guard = regs[reg.index()].map(|known| (value, known));
             }
         }

@@ -83,6 +83,10 @@ impl Touched {
         touched
     }
 
+    pub fn overlaps(&self, region: Region) -> bool {
+        self.words.iter().map(|word| &word.region).chain(&self.regions).any(|other| other.overlaps(region))
+    }
+
     pub fn includes(&self, word: Word) -> bool {
         self.regions.iter().any(|region| region.overlaps(word.region))
             || self.words.iter().any(|other| other.may_be(word))

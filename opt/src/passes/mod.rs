@@ -13,6 +13,7 @@ mod loops;
 mod offsets;
 mod promote;
 mod prune;
+mod repeats;
 mod schedule;
 mod select;
 mod simplify;
@@ -143,6 +144,19 @@ impl Driver<'_> {
             self.fold(f);
         }
         *f = f.compacted();
+    }
+
+    /// Drops repeated calls, while they still are calls.
+    pub fn reuse_calls(&self, f: &mut Function) {
+        if self.run(Pass::ReuseCalls, f, repeats::peel_loops) {
+            self.simplify(f);
+        }
+        for _ in 0..MAX_ROUNDS {
+            if !self.run(Pass::ReuseCalls, f, repeats::reuse_calls) {
+                break;
+            }
+            self.simplify(f);
+        }
     }
 
     /// Everything that is done to a function once the calls that stay are known.

@@ -64,9 +64,13 @@ fn across_blocks(f: &mut Function, cfg: &Cfg, movable: &SecondaryMap<Value, bool
                         best = block;
                     }
                 }
-                // Out of a loop, an operand would have to outlive the round that made it.
-                if loops.innermost(best) != loops.innermost(home) && f[inst].args.iter().any(|&a| f[a].op == Op::Param)
-                {
+                // On a way out from the bottom of a loop, an operand would have to outlive its successor.
+                let outlives = |id| {
+                    !loops.contains(id, best)
+                        && f[inst].args.iter().any(|arg| f[loops.all[id].header].params.contains(arg))
+                        && loops.back_edges(cfg, id).any(|edge| cfg.dominates(edge.from, best))
+                };
+                if loops.around(home).any(outlives) {
                     best = home;
                 }
             }

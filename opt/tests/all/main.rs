@@ -1,6 +1,8 @@
 //! The optimizer's integration tests, in one binary.
 
 mod assembler;
+mod dispatch;
+mod flow;
 mod image;
 mod machine;
 mod peephole;

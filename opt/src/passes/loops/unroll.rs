@@ -127,7 +127,8 @@ fn choose(
     } else if test.is_some_and(|test| loops.back_edges(cfg, id).eq([test.stay])) {
         for bits in 1..=3 {
             // Counting out, and a test for each bit; those are often hoisted out of an outer loop.
-            let set_up = if loops.all[id].parent.is_some() { 2.0 } else { 4.0 } * f64::from(2 + bits);
+            let searches = loops.exits(f, id).len() > 1;
+            let set_up = if loops.all[id].parent.is_some() && !searches { 2.0 } else { 4.0 } * f64::from(2 + bits);
             let saved = weight * overhead * merged(1 << bits) - entries * set_up;
             offers.push((
                 Shape::Counted { bits },
