@@ -207,6 +207,9 @@ impl Reader<'_> {
             self.locate(&[Path::new("")], written).or_else(|why| nearby().map_err(|_| why)).map_err(unreadable)?;
         let most = (limits::PROGRAM_WORDS - self.state.spent.words + 1) * 4;
         let bytes = self.files.read(&path, most).map_err(unreadable)?;
+        if bytes.len() == most {
+            return Err(format!("the data file `{}` does not fit in a cartridge", written[1]));
+        }
         let (words, []) = bytes.as_chunks() else {
             return Err(format!(
                 "the data file `{}` has {} bytes, which is not a multiple of 4",

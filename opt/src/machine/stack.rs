@@ -43,6 +43,7 @@ impl Frame {
     }
 
     /// Moves past `instr`. A call is taken to leave everything as it was.
+    #[inline]
     pub fn step(&mut self, instr: Instr) {
         match instr {
             Instr::Call(_) | Instr::Ret => {}
@@ -139,6 +140,8 @@ impl Exits {
 #[derive(Default)]
 pub struct Stack {
     frames: SecondaryMap<BlockId, Option<Frame>>,
+    /// The frame at the end of each block, once it has been worked out from the current one at its start.
+    ends: SecondaryMap<BlockId, Option<Frame>>,
     exits: SecondaryMap<BlockId, Exits>,
 }
 
@@ -173,7 +176,10 @@ impl Stack {
 
     fn visit(&mut self, program: &Program, graph: &Graph, id: BlockId, worklist: &mut Worklist) {
         let (block, Some(mut frame)) = (&graph[id], self.frames[id]) else { return };
-        block.instrs(program).for_each(|(_, instr)| frame.step(instr));
+        let frame = *self.ends[id].get_or_insert_with(|| {
+            block.instrs(program).for_each(|(_, instr)| frame.step(instr));
+            frame
+        });
         let leave =
             |regular| Exits { regular, irregular: !regular, changes_bp: frame.bp != Base::Callers, escapes: !regular };
         let mut exits = self.exits[id].or(match block.kind {
@@ -207,6 +213,7 @@ impl Stack {
     fn reach(&mut self, block: BlockId, frame: Frame, worklist: &mut Worklist) {
         let joined = Some(self.frames[block].map_or(frame, |known| known.join(frame)));
         if std::mem::replace(&mut self.frames[block], joined) != joined {
+            self.ends[block] = None;
             worklist.add(block);
         }
     }

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use v32_emu::isa::{BinOp, Reg};
 
 use super::forward::Run;
-use super::values::{Registers, Value, Write};
+use super::values::{Registers, Value};
 use crate::Pass;
 use crate::asm::{Instr, Operand};
 use crate::rules::{self, Graph, Shape, Term};
@@ -60,7 +60,7 @@ impl Run<'_, '_> {
             return Some(value);
         }
 
-        let mut best: Option<((i32, i32), Option<Write>, Option<Instr>)> = None;
+        let (mut best, mut best_gain) = (None, (0, 0));
         for write in [None].into_iter().chain(self.values.write(reg).map(Some)) {
             let feeder = write.and_then(|write| self.editor.instr(write.index));
             let regs = write.map_or(self.values.regs, |write| self.values.regs.with(reg, write.previous));
@@ -69,17 +69,16 @@ impl Run<'_, '_> {
                 let new = cost(changed);
                 let gain = (old.0 - new.0, old.1 - new.1);
                 let uses_feeder = write.is_none() || instr.reads().contains(reg);
-                if gain > best.map_or((0, 0), |best| best.0) && uses_feeder && self.editor.allows(passes(instr, feeder))
-                {
-                    best = Some((gain, write, changed));
+                if gain > best_gain && uses_feeder && self.editor.allows(passes(instr, feeder)) {
+                    (best, best_gain) = (Some((write, changed)), gain);
                 }
             }
         }
         match best {
-            Some((_, Some(write), changed)) => {
+            Some((Some(write), changed)) => {
                 self.absorb(passes(instr, self.editor.instr(write.index)), reg, write, changed)
             }
-            Some((_, None, changed)) => self.replace(passes(instr, None), changed),
+            Some((None, changed)) => self.replace(passes(instr, None), changed),
             None => None,
         };
         Some(value)

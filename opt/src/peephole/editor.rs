@@ -4,10 +4,11 @@
 use std::fmt::Write;
 
 use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
 use v32_emu::isa::{ADDRESS_MASK, RAM_WORDS, Reg};
 
 use crate::asm::{Address, Instr, Item, Operand, Program};
-use crate::machine::{self, BlockId, Frame, Functions, Graph, Stack};
+use crate::machine::{self, BlockId, Frame, Functions, Graph, Kind, Stack};
 use crate::{Gate, Pass, Permit};
 
 /// A statement's index, and the instruction to put there; none deletes it.
@@ -21,6 +22,7 @@ pub(super) struct Editor<'a> {
     functions: Functions,
     /// The first block of the function being worked on.
     function: BlockId,
+    permits: FxHashMap<BlockId, [Option<Permit<'a>>; Pass::COUNT]>,
     /// The functions that keep something below SP, where a PUSH lands.
     untidy: EntitySet<BlockId>,
     /// Statements that must stay as they are.
@@ -33,8 +35,12 @@ impl<'a> Editor<'a> {
     pub fn new(program: &'a mut Program, graph: &'a Graph, stack: &'a Stack, gate: &'a Gate<'a>) -> Editor<'a> {
         let functions = Functions::new(program, graph);
         let mut untidy = EntitySet::new();
+        let mut permits = FxHashMap::default();
         let mut frozen = vec![false; program.statements.len()];
         for (id, block) in graph.blocks() {
+            if functions.entry(id) == id && block.kind != Kind::Data && !block.statements.is_empty() {
+                permits.insert(id, permits_of(program, graph, id, gate));
+            }
             let mut frame = stack.frame(id).unwrap_or(Frame::UNKNOWN);
             for (index, instr) in block.instrs(program) {
                 frozen[index] = links_frames(instr) || program.statements[index].is_volatile();
@@ -46,7 +52,7 @@ impl<'a> Editor<'a> {
         }
         keep_taken_labels_apart(program, graph, &mut frozen);
         let gone = vec![false; frozen.len()];
-        Editor { program, graph, stack, gate, functions, function: Graph::ENTRY, untidy, frozen, gone }
+        Editor { program, graph, stack, gate, functions, function: Graph::ENTRY, permits, untidy, frozen, gone }
     }
 
     /// Says which block the coming edits are in.
@@ -72,10 +78,7 @@ impl<'a> Editor<'a> {
     }
 
     fn permit(&self, pass: Pass) -> Option<Permit<'a>> {
-        let labels = machine::labels(self.program, self.graph, self.function);
-        let mut names = labels.map(|label| self.program.labels.name(label));
-        let first = self.gate.permit(pass, names.next().unwrap_or(crate::ENTRY_NAME))?;
-        names.all(|name| self.gate.permit(pass, name).is_some()).then_some(first)
+        self.permits[&self.function][pass as usize]
     }
 
     /// Whether one of `passes` may work here.
@@ -110,6 +113,21 @@ impl<'a> Editor<'a> {
         let mut gone = self.gone.into_iter();
         self.program.statements.retain(|_| gone.next() == Some(false));
     }
+}
+
+/// What each peephole may do in the function that starts at `entry`, which any of its labels can exclude.
+fn permits_of<'a>(
+    program: &Program,
+    graph: &Graph,
+    entry: BlockId,
+    gate: &'a Gate,
+) -> [Option<Permit<'a>>; Pass::COUNT] {
+    let names: Vec<_> = machine::labels(program, graph, entry).map(|label| program.labels.name(label)).collect();
+    let first = names.first().unwrap_or(&crate::ENTRY_NAME);
+    std::array::from_fn(|index| {
+        let pass = Some(Pass::ALL[index]).filter(|pass| pass.is_peephole())?;
+        gate.permit(pass, first).filter(|_| names.iter().skip(1).all(|name| gate.permit(pass, name).is_some()))
+    })
 }
 
 fn links_frames(instr: Instr) -> bool {

@@ -32,7 +32,8 @@ pub(super) fn sweep(editor: &mut Editor, liveness: &Liveness) {
     let mut continues = None;
     for (id, block) in graph.blocks().filter(|(_, block)| block.kind != Kind::Data) {
         if continues != Some(id) || graph.sources(id).len() > 1 {
-            (run.values, run.memory) = (Values::new(), Memory::default());
+            run.values.reset();
+            run.memory = Memory::default();
         }
         continues = block.next.filter(|_| block.callee.is_none());
         run.editor.enter(id);

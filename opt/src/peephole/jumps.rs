@@ -12,16 +12,16 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use super::editor::Editor;
 use crate::Pass;
 use crate::asm::{Instr, Item, Label, Operand};
-use crate::machine::{BlockId, Kind};
+use crate::machine::{Block, BlockId, Kind};
 
 pub(super) fn sweep(editor: &mut Editor) {
     let graph = editor.graph;
-    let mut ends = SecondaryMap::new();
+    let mut chains = Chains::new(editor);
     for (id, block) in graph.blocks().filter(|(_, block)| block.kind != Kind::Data) {
         editor.enter(id);
         let Some((index, instr)) = block.instrs(editor.program()).next_back() else { continue };
         if !drop_jump(editor, id, index, instr) {
-            shorten_chain(editor, index, instr, &mut ends);
+            shorten_chain(editor, index, instr, &mut chains);
         }
         if editor.instr(index).is_some_and(|instr| !instr.falls_through()) {
             drop_unreachable(editor, index + 1);
@@ -62,31 +62,46 @@ fn drop_unreachable(editor: &mut Editor, start: usize) {
     }
 }
 
-fn first_instr(editor: &Editor, label: Label) -> Option<Instr> {
-    editor.graph[editor.graph.block_of(label)?].instrs(editor.program()).next().map(|(_, instr)| instr)
+/// Where jumps end up.
+struct Chains {
+    /// The statement of each block's first instruction.
+    firsts: SecondaryMap<BlockId, Option<usize>>,
+    ends: SecondaryMap<Label, Option<Label>>,
 }
 
-/// Where a jump to `label` ends up. `ends` remembers it for every label on the way, and so also stops a cycle.
-fn chain_end(editor: &Editor, mut label: Label, ends: &mut SecondaryMap<Label, Option<Label>>) -> Label {
-    let mut path = Vec::new();
-    while ends[label].is_none()
-        && let Some(Instr::Jmp(Operand::Label(next))) = first_instr(editor, label)
-    {
-        ends[label] = Some(label);
-        path.push(std::mem::replace(&mut label, next));
+impl Chains {
+    fn new(editor: &Editor) -> Chains {
+        let first = |block: &Block| block.instrs(editor.program()).next().map(|(index, _)| index);
+        let firsts = editor.graph.blocks().map(|(id, block)| (id, first(block))).collect();
+        Chains { firsts, ends: SecondaryMap::new() }
     }
-    let end = ends[label].unwrap_or(label);
-    path.into_iter().for_each(|label| ends[label] = Some(end));
-    end
+
+    fn first_instr(&self, editor: &Editor, label: Label) -> Option<Instr> {
+        editor.instr(self.firsts[editor.graph.block_of(label)?]?)
+    }
+
+    /// Where a jump to `label` ends up. That is remembered for every label on the way, which also stops a cycle.
+    fn end(&mut self, editor: &Editor, mut label: Label) -> Label {
+        let mut path = Vec::new();
+        while self.ends[label].is_none()
+            && let Some(Instr::Jmp(Operand::Label(next))) = self.first_instr(editor, label)
+        {
+            self.ends[label] = Some(label);
+            path.push(std::mem::replace(&mut label, next));
+        }
+        let end = self.ends[label].unwrap_or(label);
+        path.into_iter().for_each(|label| self.ends[label] = Some(end));
+        end
+    }
 }
 
-fn shorten_chain(editor: &mut Editor, index: usize, instr: Instr, ends: &mut SecondaryMap<Label, Option<Label>>) {
+fn shorten_chain(editor: &mut Editor, index: usize, instr: Instr, chains: &mut Chains) {
     let (Instr::Jmp(Operand::Label(label)) | Instr::Branch { target: Operand::Label(label), .. }) = instr else {
         return;
     };
-    let end = chain_end(editor, label, ends);
+    let end = chains.end(editor, label);
     let is_later = |other| editor.graph.block_of(other) > editor.graph.block_of(end);
-    let changed = match (instr, first_instr(editor, end)) {
+    let changed = match (instr, chains.first_instr(editor, end)) {
         (_, Some(Instr::Jmp(Operand::Label(_)))) => return,
         (Instr::Jmp(_), Some(last @ (Instr::Ret | Instr::Hlt))) => last,
         (_, Some(again @ Instr::Branch { target: target @ Operand::Label(next), .. }))

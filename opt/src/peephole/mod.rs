@@ -29,7 +29,10 @@ use editor::Editor;
 /// Real programs settle in four or five rounds. A limit keeps the time linear on any other.
 const DEFAULT_ROUNDS: u32 = 8;
 
-/// Repeats the peepholes until nothing changes. The addresses of `exported` labels count as taken.
+/// Unless the rounds are counted out, one that makes under a rewrite for this many statements is the last.
+const STATEMENTS_PER_REWRITE: usize = 200;
+
+/// Repeats the peepholes while that pays. The addresses of `exported` labels count as taken.
 pub fn run(program: &mut Program, exported: &[Label], gate: &Gate) {
     if !gate.options().passes.iter().any(Pass::is_peephole) {
         return;
@@ -43,7 +46,8 @@ pub fn run(program: &mut Program, exported: &[Label], gate: &Gate) {
         dead::sweep(&mut editor, &liveness);
         jumps::sweep(&mut editor);
         editor.finish();
-        if gate.end_round() == 0 {
+        let few = gate.options().max_rounds.map_or(program.statements.len() / STATEMENTS_PER_REWRITE, |_| 0);
+        if gate.end_round() <= few as u64 {
             return;
         }
     }

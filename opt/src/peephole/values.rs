@@ -68,6 +68,13 @@ impl Values {
         Values { nodes, regs, writes: [None; Reg::COUNT], since: [0; Reg::COUNT] }
     }
 
+    /// Forgets everything.
+    pub fn reset(&mut self) {
+        self.nodes.clear();
+        self.regs = Registers(std::array::from_fn(|_| self.unknown()));
+        (self.writes, self.since) = ([None; Reg::COUNT], [0; Reg::COUNT]);
+    }
+
     pub fn unknown(&mut self) -> Value {
         self.nodes.push(Node::Shape(Shape::Opaque))
     }

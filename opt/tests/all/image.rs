@@ -108,8 +108,11 @@ fn the_string_at_the_first_word_keeps_its_length() {
 #[test]
 fn every_hazard_is_right_as_words() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../corpus/hazards")).unwrap();
-    let words = folder.map(|entry| asm::assemble(&asm::parse_file(&entry.unwrap().path()).unwrap()));
-    assert!(words.map(|words| checked(&image::from_words(&words))).count() >= 40);
+    let hazards: Vec<_> = folder.map(|entry| asm::parse_file(&entry.unwrap().path()).unwrap()).collect();
+    assert!(hazards.len() >= 40);
+    for hazard in &hazards {
+        checked(&image::from_words(&asm::assemble(hazard)));
+    }
 }
 
 fn word() -> impl Strategy<Value = u32> {
