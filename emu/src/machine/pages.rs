@@ -33,11 +33,6 @@ impl Storage {
         self.marks[index / PAGE_WORDS] = 1;
     }
 
-    /// Marks the pages of `count` words from `start`.
-    pub fn mark(&mut self, start: usize, count: usize) {
-        self.marks[start / PAGE_WORDS..(start + count).div_ceil(PAGE_WORDS)].fill(1);
-    }
-
     /// Clears the marks, and gives `visit` each marked page in order.
     fn take_marked(&mut self, mut visit: impl FnMut(usize, &mut Page)) {
         const GROUP: usize = 32;

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use v32_emu::differential::compare_engines;
-use v32_emu::isa::Opcode::{Call, Cmps, Hlt, Jf, Jt, Movs, Pop, Push, Ret};
-use v32_emu::isa::{CARTRIDGE_BASE, HardwareError, Port, RAM_WORDS, Reg};
-use v32_emu::{Console, End, Frame};
+use v32_emu::isa::Opcode::{Call, Cmps, Hlt, Jf, Jt, Movs, Pop, Push, Ret, Sets, Unary};
+use v32_emu::isa::{CARTRIDGE_BASE, HardwareError, MovMode, Port, RAM_WORDS, Reg, UnOp};
+use v32_emu::{Console, End, Engine, Frame};
 
 use crate::programs::{ENGINES, Program, R0, R1};
 
@@ -118,8 +118,43 @@ fn a_stack_pointer_set_within_a_block_is_checked_at_both_ends() {
         (Push, 0, End::Fault(StackOverflow)),
     ] {
         for engine in ENGINES {
-            let mut console = Program::default().set(Reg::SP, sp).plain(opcode).plain(Hlt).console(engine);
+            let mut console = Program::default().set(Reg::SP, sp).on(opcode, R0).plain(Hlt).console(engine);
             assert_eq!(console.run_frame(&mut ()).end, Some(end));
         }
+    }
+}
+
+/// Each way of writing R0 over the word on top of the stack, one push after the BIOS's hand-over.
+fn overwrites() -> [fn(&mut Program) -> &mut Program; 5] {
+    const TOP: u32 = 0x3F_FFEF;
+    [
+        |program| program.store(Reg::SP, 0, R0),
+        |program| program.store(Reg::BP, -14i32 as u32, R0),
+        |program| program.store(Reg::CR, TOP, R0),
+        |program| program.mov(MovMode::StoreAbsolute, R0, R0, TOP),
+        |program| program.set(Reg::DR, TOP).mov(MovMode::Register, Reg::SR, R0, 0).plain(Sets),
+    ]
+}
+
+#[test]
+fn a_saved_frame_pointer_may_be_overwritten() {
+    for overwrite in overwrites() {
+        let mut program = Program::default();
+        overwrite(program.set(R0, RAM_WORDS).on(Push, Reg::BP)).on(Pop, Reg::BP).store(Reg::BP, 0, R0).plain(Hlt);
+        let end = program.console(Engine::Jit).run_frame(&mut ()).end;
+        assert_eq!(end, Some(End::Fault(HardwareError::MemoryWrite)));
+    }
+}
+
+#[test]
+fn a_stored_float_may_be_overwritten_or_left_behind() {
+    let move_on: fn(&mut Program) -> &mut Program = |program| program.increase(Reg::SP, 1);
+    let stay: fn(&mut Program) -> &mut Program = |program| program;
+    for (between, expected) in overwrites().map(|overwrite| (overwrite, 2)).into_iter().chain([(move_on, 0), (stay, 7)])
+    {
+        let mut program = Program::default();
+        program.set(R0, 2f32.to_bits()).set(R1, 7).on(Unary(UnOp::Cif), R1).increase(Reg::SP, -1).store(Reg::SP, 0, R1);
+        between(&mut program).mov(MovMode::LoadOffset, R1, Reg::SP, 0).on(Unary(UnOp::Cfi), R1).plain(Hlt);
+        assert_eq!(run_to_halt(&program).1.machine.cpu[R1], expected);
     }
 }

@@ -24,7 +24,15 @@ impl Program {
     }
 
     pub fn plain(&mut self, opcode: Opcode) -> &mut Program {
-        self.add(InstructionWord::new(opcode), None)
+        self.on(opcode, R0)
+    }
+
+    pub fn on(&mut self, opcode: Opcode, reg: Reg) -> &mut Program {
+        self.add(InstructionWord::new(opcode).with_a(reg), None)
+    }
+
+    pub fn mov(&mut self, mode: MovMode, a: Reg, b: Reg, immediate: u32) -> &mut Program {
+        self.add(InstructionWord::new(Opcode::Mov).with_mode(mode).with_a(a).with_b(b), Some(immediate))
     }
 
     pub fn with(&mut self, opcode: Opcode, reg: Reg, immediate: u32) -> &mut Program {
@@ -44,10 +52,7 @@ impl Program {
     }
 
     pub fn store(&mut self, base: Reg, offset: u32, reg: Reg) -> &mut Program {
-        self.add(
-            InstructionWord::new(Opcode::Mov).with_mode(MovMode::StoreOffset).with_a(base).with_b(reg),
-            Some(offset),
-        )
+        self.mov(MovMode::StoreOffset, base, reg, offset)
     }
 
     pub fn input(&mut self, reg: Reg, port: Port) -> &mut Program {

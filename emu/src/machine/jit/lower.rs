@@ -198,7 +198,8 @@ impl Block<'_, '_> {
     }
 
     fn store(&mut self, base: Reg, offset: u32, value: Source) {
-        if self.stack.covers_store(base, offset) {
+        let stored = if let Source::Slot(Guest(reg)) = value { Some(reg) } else { None };
+        if self.stack.covers_store(base, offset, stored) {
             return self.emit(Op::Store(Word { base: Some(Guest(base)), offset: offset as i32 }, value));
         }
         self.emit(Op::Add(Temp, Guest(base), offset));
@@ -242,6 +243,7 @@ impl Block<'_, '_> {
             MovMode::LoadOffset => self.load(a, b, imm),
             MovMode::StoreAbsolute => {
                 self.emit(Op::Store(absolute, stored));
+                self.stack.forget_memory();
                 let page = address / PAGE_WORDS as u32;
                 if !self.marked_pages.contains(&page) {
                     self.marked_pages.push(page);
@@ -294,7 +296,7 @@ impl Block<'_, '_> {
             (Opcode::Push, _) => self.push(Source::Slot(Guest(a))),
             (Opcode::Pop, _) => {
                 self.pop(Guest(a), None);
-                self.stack.forget(a);
+                self.stack.popped(a);
             }
             (Opcode::In, _) => {
                 self.port_access(true, instruction);
@@ -306,6 +308,7 @@ impl Block<'_, '_> {
             }
             (Opcode::Movs | Opcode::Sets | Opcode::Cmps, _) => {
                 self.help(Helper::Repeat, instruction.offset.into());
+                self.stack.forget_memory();
                 [Reg::CR, Reg::SR, Reg::DR].into_iter().for_each(|reg| self.stack.forget(reg));
             }
             (Opcode::Binary(BinOp::Iadd), Some(offset)) => self.add(a, a, offset),

@@ -22,7 +22,7 @@ pub enum Source {
 }
 
 /// A word of RAM, at a sum that is known to lie inside it and not to wrap.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word {
     pub base: Option<Slot>,
     pub offset: i32,

@@ -6,7 +6,7 @@ use super::flow::Instruction;
 use crate::cpu::Cpu;
 use crate::isa::{CARTRIDGE_BASE, InstructionWord, Opcode, Port, RAM_WORDS, Reg, RegSet};
 use crate::machine::counts::Counts;
-use crate::machine::pages::Storage;
+use crate::machine::pages::{PAGE_WORDS, Storage};
 use crate::machine::{Ports, Site};
 
 /// The exit of a jump to an address that has no code. `Cpu::ip` holds the address.
@@ -62,6 +62,13 @@ macro_rules! field {
 pub(super) use field;
 
 pub const RAM: usize = offset_of!(Storage, words);
+
+impl Storage {
+    /// Marks the pages of `count` words from `start`.
+    pub fn mark(&mut self, start: usize, count: usize) {
+        self.marks[start / PAGE_WORDS..(start + count).div_ceil(PAGE_WORDS)].fill(1);
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Helper {

@@ -17,7 +17,7 @@ const ROOTS: [Reg; 2] = [Reg::SP, Reg::BP];
 /// Distances are followed this far, which keeps their sums from wrapping.
 const MAX_DISTANCE: u32 = 1 << 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Derived {
     /// An index into `ROOTS`.
     root: usize,
@@ -37,6 +37,8 @@ pub struct StackAccesses {
     derived: [Option<Derived>; Reg::COUNT],
     ranges: [Option<(i32, i32)>; ROOTS.len()],
     stores: [Vec<i32>; ROOTS.len()],
+    /// Words known to hold a derived value, as place and value: a caller's BP stays derived across a call.
+    saved: Vec<(Derived, Derived)>,
 }
 
 impl StackAccesses {
@@ -67,11 +69,26 @@ impl StackAccesses {
     }
 
     /// Likewise, and has the guard mark the word's page.
-    pub fn covers_store(&mut self, base: Reg, offset: u32) -> bool {
-        if let Some(word) = self.sum(base, offset) {
-            self.stores[word.root].push(word.distance);
-        }
+    pub fn covers_store(&mut self, base: Reg, offset: u32, stored: Option<Reg>) -> bool {
+        let Some(word) = self.sum(base, offset) else {
+            self.forget_memory();
+            return false;
+        };
+        self.stores[word.root].push(word.distance);
+        self.saved.retain(|(place, _)| place.root == word.root && place.distance != word.distance);
+        self.saved.extend(stored.and_then(|reg| self.sum(reg, 0)).map(|value| (word, value)));
         self.covers(base, offset)
+    }
+
+    /// Notes a store that may go anywhere.
+    pub fn forget_memory(&mut self) {
+        self.saved.clear();
+    }
+
+    /// Notes that `reg` has just been popped.
+    pub fn popped(&mut self, reg: Reg) {
+        let word = self.sum(Reg::SP, u32::MAX);
+        self.derived[reg.index()] = self.saved.iter().find(|saved| Some(saved.0) == word).map(|saved| saved.1);
     }
 
     pub fn guards(self) -> impl Iterator<Item = Guard> {

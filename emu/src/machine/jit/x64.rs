@@ -25,6 +25,8 @@ pub type Backend = Assembler<X64Relocation, State>;
 pub struct State {
     /// The guest registers whose value is also in a float register, which spares moving it there.
     in_floats: RegSet,
+    /// A word of RAM whose value is also in XMM15. Compiled C stores each result and loads it again at once.
+    in_xmm15: Option<Word>,
 }
 
 const RAX: u8 = 0;
@@ -49,7 +51,7 @@ fn home(slot: Slot) -> Option<u8> {
     }
 }
 
-/// XMM0 and XMM1 are scratch, and the other fourteen may hold copies of guest registers.
+/// XMM0 and XMM1 are scratch, and the next thirteen may hold copies of guest registers.
 fn float_home(reg: Reg) -> u8 {
     2 + reg.index() as u8
 }
@@ -175,6 +177,7 @@ impl Backend {
     fn write(&mut self, slot: Slot, value: u8) {
         if let Slot::Guest(reg) = slot {
             self.state.in_floats = self.state.in_floats.without(reg);
+            self.state.in_xmm15.take_if(|word| word.base == Some(slot));
         }
         match (slot, home(slot)) {
             (_, Some(host)) if host != value => x64!(self; mov Rd(host), Rd(value)),
@@ -195,7 +198,7 @@ impl Backend {
         match op {
             Op::Bind(label) => x64!(self;; let label = self.label(label); =>label),
             Op::Start(label) => {
-                self.state.in_floats = RegSet::EMPTY;
+                self.state = State::default();
                 self.emit(Op::Bind(label));
             }
             Op::Jump(target) => x64!(self;; let target = self.label(target); jmp =>target),
@@ -246,7 +249,7 @@ impl Backend {
                 self.unary(op, reg, value);
                 self.write(Slot::Guest(reg), value);
                 if matches!(op, UnOp::Cif | UnOp::Flr | UnOp::Ceil) {
-                    self.keep_float(reg);
+                    self.keep_float(reg, 0);
                 }
             }
             Op::Binary { op, reg, source, fail } => {
@@ -259,7 +262,7 @@ impl Backend {
                 }
                 self.write(Slot::Guest(reg), value);
                 if matches!(op, BinOp::Fadd | BinOp::Fsub | BinOp::Fmul | BinOp::Fdiv) {
-                    self.keep_float(reg);
+                    self.keep_float(reg, 0);
                 }
             }
 
@@ -267,31 +270,18 @@ impl Backend {
                 let (value, fail) = (self.read_slot(slot, RCX), self.label(fail));
                 x64!(self; cmp Rd(value), limit as i32; jae =>fail);
             }
-            Op::Load(slot, Word { base, offset }) => self.define(slot, |this, host| {
-                match (base.map(|base| this.read_slot(base, RCX)), i8::try_from(4 * offset)) {
-                    (Some(base), Ok(bytes)) => x64!(this; mov Rd(host), [BYTE rbx + Rq(base) * 4 + bytes]),
-                    (Some(base), _) => x64!(this; mov Rd(host), [rbx + Rq(base) * 4 + 4 * offset]),
-                    (None, _) => x64!(this; mov Rd(host), [rbx + 4 * offset]),
-                }
-            }),
+            Op::Load(slot, word) => self.load(slot, word),
             Op::LoadProgram(reg) => self.define(Slot::Guest(reg), |this, host| {
                 x64!(this; mov rcx, [rbx + at!(program)]; mov Rd(host), [rcx + rax * 4]);
             }),
-            Op::Store(Word { base, offset }, source) => {
-                let value = self.read(source, RCX);
-                match (base.map(|base| self.read_slot(base, RAX)), i8::try_from(4 * offset)) {
-                    (Some(base), Ok(bytes)) => x64!(self; mov [BYTE rbx + Rq(base) * 4 + bytes], Rd(value)),
-                    (Some(base), _) => x64!(self; mov [rbx + Rq(base) * 4 + 4 * offset], Rd(value)),
-                    (None, _) => x64!(self; mov [rbx + 4 * offset], Rd(value)),
-                }
-            }
+            Op::Store(word, source) => self.store(word, source),
             Op::Mark => x64!(self; shr eax, PAGE_WORDS.ilog2() as i8; mov BYTE [rbx + rax - RAM as i32], 1),
             Op::MarkPage(page) => x64!(self; mov BYTE [rbx + page as i32 - RAM as i32], 1),
 
             Op::Queue { access, full } => {
                 let (end, full) = (at!(queue) + QUEUE_BYTES as i32, self.label(full));
                 // The rare delivery destroys float registers.
-                self.state.in_floats = RegSet::EMPTY;
+                self.state = State::default();
                 x64!(self
                     ; mov rcx, [rbx + at!(queue_room)]
                     ; mov [rbx + rcx + end + offset_of!(QueuedWrite, value) as i32], eax
@@ -320,17 +310,45 @@ impl Backend {
                 x64!(self; add rcx, size_of::<Event>() as i32; mov [rbx + at!(expected)], rcx);
             }
             Op::Help { helper, constant, fail } => {
-                self.state.in_floats = RegSet::EMPTY;
+                self.state = State::default();
                 let (routine, fail) = (helpers[helper as usize], self.label(fail));
                 x64!(self; mov rcx, QWORD constant as i64; call =>routine; test rax, rax; js =>fail);
             }
         }
     }
 
-    /// Notes that XMM0 holds the value of `reg`.
-    fn keep_float(&mut self, reg: Reg) {
-        if reg < Reg::BP {
-            x64!(self; movaps Rx(float_home(reg)), xmm0);
+    fn load(&mut self, slot: Slot, word @ Word { base, offset }: Word) {
+        let is_float = self.state.in_xmm15 == Some(word);
+        self.define(slot, |this, host| match (base.map(|base| this.read_slot(base, RCX)), i8::try_from(4 * offset)) {
+            (Some(base), Ok(bytes)) => x64!(this; mov Rd(host), [BYTE rbx + Rq(base) * 4 + bytes]),
+            (Some(base), _) => x64!(this; mov Rd(host), [rbx + Rq(base) * 4 + 4 * offset]),
+            (None, _) => x64!(this; mov Rd(host), [rbx + 4 * offset]),
+        });
+        if let (Slot::Guest(reg), true) = (slot, is_float) {
+            self.keep_float(reg, 15);
+        }
+    }
+
+    fn store(&mut self, word @ Word { base, offset }: Word, source: Source) {
+        let value = self.read(source, RCX);
+        match (base.map(|base| self.read_slot(base, RAX)), i8::try_from(4 * offset)) {
+            (Some(base), Ok(bytes)) => x64!(self; mov [BYTE rbx + Rq(base) * 4 + bytes], Rd(value)),
+            (Some(base), _) => x64!(self; mov [rbx + Rq(base) * 4 + 4 * offset], Rd(value)),
+            (None, _) => x64!(self; mov [rbx + 4 * offset], Rd(value)),
+        }
+        self.state.in_xmm15 = match source {
+            Source::Slot(Slot::Guest(reg)) if self.state.in_floats.contains(reg) && base != Some(Slot::Temp) => {
+                x64!(self; movaps xmm15, Rx(float_home(reg)));
+                Some(word)
+            }
+            _ => None,
+        };
+    }
+
+    /// Notes that a float register holds the value of `reg`.
+    fn keep_float(&mut self, reg: Reg, xmm: u8) {
+        if reg < Reg::DR {
+            x64!(self; movaps Rx(float_home(reg)), Rx(xmm));
             self.state.in_floats = self.state.in_floats.with(reg);
         }
     }
