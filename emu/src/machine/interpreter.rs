@@ -10,8 +10,8 @@ use super::{Ports, Run, Site};
 use crate::cpu::{Bus, Cpu, Stop};
 use crate::isa::{ADDRESS_MASK, CARTRIDGE_BASE, HardwareError, InstructionWord, Opcode, Port, RAM_WORDS};
 
-/// The most steps in a chain of calls. Those are jumps once optimized, but nothing promises it.
-const MAX_CHAIN: u64 = 256;
+/// The most steps in a chain of calls. Those are jumps once optimized; unoptimized, each takes 10 KB of stack.
+const MAX_CHAIN: u64 = if cfg!(debug_assertions) { 16 } else { 256 };
 
 struct Interpreter<'a> {
     storage: &'a mut Storage,
