@@ -153,7 +153,10 @@ impl<const COUNTING: bool> Handlers<COUNTING> {
                 fill!($opcode, [0 0 0 0 0 0 0 0]);
             )*};
             ($opcode:literal, [$($mode:literal)*]) => {
-                let row = [$(Self::handle::<{ 2 * $opcode }, $mode> as Handler,)* $(Self::handle::<{ 2 * $opcode + 1 }, $mode>,)*];
+                let row = [
+                    $(Self::handle::<{ 2 * $opcode }, $mode> as Handler,)*
+                    $(Self::handle::<{ 2 * $opcode + 1 }, $mode>,)*
+                ];
                 table.split_at_mut(16 * $opcode).1.split_at_mut(16).0.copy_from_slice(&row);
             };
         }

@@ -157,7 +157,8 @@ macro_rules! boundary {
             ) -> i64 {
                 help(Helper::ALL[HELPER], storage, environment, value, constant).map_or(FAILED, i64::from)
             }
-            [call::<P, 0>, call::<P, 1>, call::<P, 2>, call::<P, 3>, call::<P, 4>].map(|helper| helper as *const () as usize)
+            let helpers = [call::<P, 0>, call::<P, 1>, call::<P, 2>, call::<P, 3>, call::<P, 4>];
+            helpers.map(|helper| helper as *const () as usize)
         }
     };
 }
