@@ -104,7 +104,7 @@ impl Run<'_, '_> {
         match instr {
             Instr::Store(address, reg) => self.record_store(address, reg, true),
             Instr::Push(reg) => self.record_store(Address::Based(Reg::SP, -1), reg, false),
-            Instr::Movs | Instr::Sets | Instr::Cmps(_) => self.memory = Memory::default(),
+            Instr::Movs | Instr::Sets | Instr::Cmps(_) | Instr::Wait => self.memory = Memory::default(),
             _ => {}
         }
         self.values.read(instr.reads());

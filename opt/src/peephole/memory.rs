@@ -2,7 +2,7 @@
 //!
 //! Two addresses are known to differ only if they are different distances from one value; nothing is assumed about
 //! frames or globals. An access that repeats an earlier one cannot be the first to fault. A store is dropped only
-//! if it is known to go to RAM, since a write to the memory card is an event.
+//! if it is known to go to RAM, since a write to the memory card is an event. Nothing is remembered across a WAIT.
 
 use smallvec::SmallVec;
 use v32_emu::isa::{ADDRESS_MASK, Reg};

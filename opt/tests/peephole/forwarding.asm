@@ -38,3 +38,8 @@
 ;; the load is volatile
   mov [100], R1
   mov R0, [100] ;@v
+
+;; a frame ends in between
+  mov [100], R1
+  wait
+  mov R0, [100]
