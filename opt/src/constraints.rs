@@ -55,7 +55,7 @@ impl TerminationCondition for Effort {
 
 pub struct Solution {
     values: Vec<i32>,
-    /// How many cost flags are true.
+    /// How many of the costs are incurred.
     pub charges: usize,
 }
 
@@ -95,21 +95,23 @@ impl Problem {
         Int(self.ints.len() - 1)
     }
 
-    fn bit(&mut self, guess: bool) -> DomainId {
+    pub fn flag(&mut self, guess: bool) -> Flag {
         let bit = self.solver.new_bounded_integer(0, 1);
         self.flags.push((bit, guess.into()));
-        bit
-    }
-
-    pub fn flag(&mut self, guess: bool) -> Flag {
-        Flag::Open(Literal::new(self.bit(guess)))
+        Flag::Open(Literal::new(bit))
     }
 
     /// A flag that costs `weight` when it is true.
     pub fn cost(&mut self, weight: u64) -> Flag {
-        let bit = self.bit(false);
-        self.costs.push((bit, weight));
-        Flag::Open(Literal::new(bit))
+        let flag = self.flag(false);
+        self.add_cost(flag, weight);
+        flag
+    }
+
+    /// Makes a flag from [`Problem::flag`] cost `weight` more when it is true.
+    pub fn add_cost(&mut self, flag: Flag, weight: u64) {
+        let Flag::Open(literal) = flag else { unreachable!("only an open flag can have a cost") };
+        self.costs.push((literal.get_true_predicate().get_domain(), weight));
     }
 
     /// One of the flags is true.
@@ -178,7 +180,13 @@ impl Problem {
     pub fn minimise(mut self, mut cutoff: u64, effort: &mut Effort) -> Minimum {
         let guesses = Guesses { order: [&self.ints[..], &self.flags].concat(), next: 0 };
         let (mut brancher, mut resolver) = (AutonomousSearch::new(guesses), ResolutionResolver::default());
-        let mut terms: Vec<Term> = self.costs.iter().map(|&(int, weight)| Term { int, weight, paid: 0 }).collect();
+        self.costs.sort_by_key(|cost| cost.0.id());
+        let term = |costs: &[(DomainId, u64)]| Term {
+            int: costs[0].0,
+            weight: costs.iter().map(|cost| cost.1).sum(),
+            paid: 0,
+        };
+        let mut terms: Vec<Term> = self.costs.chunk_by(|a, b| a.0 == b.0).map(term).collect();
         let (mut solution, mut bound) = (None, 0);
         let mut band = terms.iter().map(|term| term.weight).max().unwrap_or(0) / BAND;
         while effort.0 > 0 {

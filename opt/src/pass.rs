@@ -58,6 +58,7 @@ passes! {
     Select "select" [O2 O3 Os] "Uses IMIN, IMAX, IABS or a flag in place of a branch that chooses a value"
     SplitCopies "split-copies" [O2 O3 Os] "Turns a short MOVS or SETS into single words, so that structures become values"
     Offsets "offsets" [O2 O3 Os] "Adds constants where they cost least, and steps a counter in place"
+    FoundRules "found-rules" [O2 O3] "Applies the rules that the superoptimizer found, which save copies"
     Sink "sink" [O2 O3 Os] "Moves each computation down to where it is needed"
     Layout "layout" [O2 O3 Os] "Orders blocks, and copies short ones, so that hot paths take no JMP"
 

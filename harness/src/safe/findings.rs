@@ -7,6 +7,9 @@ use super::{Build, Job};
 use crate::map::Map;
 use crate::sanitize::GameBug;
 
+/// Loops with less of the cycles are listed only in JSON.
+const HOT_LOOP: f64 = 0.05;
+
 #[derive(Serialize)]
 pub struct Findings {
     bugs: Vec<GameBug>,
@@ -14,6 +17,7 @@ pub struct Findings {
     unreached: Vec<String>,
     left_alone: Vec<LeftAlone>,
     timing_changes: Vec<String>,
+    hot_loops: Vec<HotLoop>,
 }
 
 #[derive(Serialize)]
@@ -28,6 +32,18 @@ struct Excluded {
 struct LeftAlone {
     function: String,
     reason: String,
+}
+
+/// A loop that the constraint solver worked on. The figures are parts of all cycles.
+#[derive(Serialize)]
+struct HotLoop {
+    function: String,
+    line: Option<String>,
+    share: f64,
+    moves: f64,
+    /// The least that its moves can take under the solver's model.
+    bound: f64,
+    optimal: bool,
 }
 
 /// One kind of finding, in words.
@@ -49,12 +65,21 @@ impl Findings {
             Treatment::Kept(reason) => Some(LeftAlone { function: function.name.clone(), reason: reason.clone() }),
             _ => None,
         });
+        let hot_loops = solution.outcome.regions.iter().filter(|region| region.is_loop).map(|region| HotLoop {
+            function: region.function.clone(),
+            line: map.line(region.origin),
+            share: region.share,
+            moves: region.chosen,
+            bound: region.bound,
+            optimal: region.optimal,
+        });
         let lifts = solution.options.passes.iter().any(|pass| !pass.is_peephole());
         Findings {
             bugs: build.bugs.clone(),
             exclusions: exclusions.collect(),
             unreached: build.unreached.clone(),
             left_alone: left_alone.filter(|_| lifts).collect(),
+            hot_loops: hot_loops.collect(),
             timing_changes: build.before.changes(&build.after),
         }
     }
@@ -66,12 +91,21 @@ impl Findings {
             format!("{what}\n    otherwise, {cause}{line}")
         });
         let left_alone = self.left_alone.iter().map(|kept| format!("{}: {}", kept.function, kept.reason));
+        let hot_loops = self.hot_loops.iter().filter(|found| found.share >= HOT_LOOP).map(|found| {
+            let place = found.line.as_ref().unwrap_or(&found.function);
+            let verdict = match found.optimal {
+                true => "proved optimal".to_owned(),
+                false => format!("within {:.1}% of optimal", 100.0 * (found.moves - found.bound) / found.share),
+            };
+            format!("{place}: {:.0}% of the cycles, {verdict}", 100.0 * found.share)
+        });
         vec![
             Section { heading: "Bugs in the game itself", items: self.bugs.iter().map(GameBug::to_string).collect() },
             Section { heading: "Switched off to keep the behaviour", items: exclusions.collect() },
             Section { heading: "Left as they are, since nothing could run them", items: self.unreached.clone() },
             Section { heading: "Functions that were not rebuilt", items: left_alone.collect() },
             Section { heading: "What the new speed changes", items: self.timing_changes.clone() },
+            Section { heading: "Order and registers of the hottest loops", items: hot_loops.collect() },
         ]
     }
 }

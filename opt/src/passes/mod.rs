@@ -8,6 +8,7 @@ mod dce;
 mod direct;
 mod entries;
 mod forward;
+mod found;
 mod inline;
 mod loops;
 mod offsets;
@@ -204,6 +205,9 @@ impl Driver<'_> {
             self.run(Pass::LoopInvariants, f, loops::hoist_invariants);
         }
         self.run(Pass::Offsets, f, offsets::hoist_offsets);
+        if self.run(Pass::FoundRules, f, found::apply_found) {
+            self.sweep(f);
+        }
         self.run(Pass::Sink, f, schedule::sink);
         self.run(Pass::Offsets, f, offsets::rebase_offsets);
     }

@@ -49,17 +49,24 @@ struct Simplifier<'a> {
     changed: bool,
 }
 
-impl Graph for Simplifier<'_> {
-    type Node = Value;
-
-    fn shape(&self, value: Value) -> Shape<Value> {
-        let node = &self.f[value];
+impl Function {
+    /// A value as the rule table sees it.
+    pub(super) fn shape(&self, value: Value) -> Shape<Value> {
+        let node = &self[value];
         match node.op {
             Op::Const(bits) => Shape::Const(bits),
             Op::Unary(op) => Shape::Unary(op, node.args[0]),
             Op::Binary(op) => Shape::Binary(op, node.args[0], node.args[1]),
             _ => Shape::Opaque,
         }
+    }
+}
+
+impl Graph for Simplifier<'_> {
+    type Node = Value;
+
+    fn shape(&self, value: Value) -> Shape<Value> {
+        self.f.shape(value)
     }
 
     fn range(&self, value: Value) -> (i32, i32) {

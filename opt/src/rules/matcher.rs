@@ -34,8 +34,7 @@ fn heads(pattern: &Expr) -> u64 {
 /// One order of one rule's operands.
 struct Entry {
     operands: [u64; 2],
-    pattern: Expr,
-    rule: &'static Rule,
+    rule: Rule,
 }
 
 pub(super) struct Index {
@@ -43,7 +42,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn new(rules: &'static [Rule], usage: Usage) -> Index {
+    pub fn new(rules: &[Rule], usage: Usage) -> Index {
         let mut by_root = [const { Vec::new() }; 64];
         for rule in rules.iter().filter(|rule| rule.usage == usage) {
             for pattern in rule.pattern.orders() {
@@ -52,7 +51,7 @@ impl Index {
                     Expr::Binary(op, a, b) => (op.opcode(), [heads(a), heads(b)]),
                     _ => unreachable!("the parser accepts only operations as patterns"),
                 };
-                by_root[usize::from(root)].push(Entry { operands, pattern, rule });
+                by_root[usize::from(root)].push(Entry { operands, rule: Rule { pattern, ..rule.clone() } });
             }
         }
         Index { by_root }
@@ -70,11 +69,11 @@ impl Index {
         };
         let mut state = Match { graph, slots: [None; MAX_SLOTS], ranges: SmallVec::new() };
         let plausible = |entry: &&Entry| entry.operands[0] & operands[0] != 0 && entry.operands[1] & operands[1] != 0;
-        entries.iter().filter(plausible).find_map(|Entry { pattern, rule, .. }| {
+        entries.iter().filter(plausible).find_map(|Entry { rule, .. }| {
             state.slots = [None; MAX_SLOTS];
             let matches = match node {
-                Some(node) => state.node(pattern, node),
-                None => state.shape(pattern, root),
+                Some(node) => state.node(&rule.pattern, node),
+                None => state.shape(&rule.pattern, root),
             };
             let holds =
                 matches && rule.conditions.iter().all(|condition| state.fold(condition).is_some_and(|v| v != 0));

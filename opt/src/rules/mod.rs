@@ -30,13 +30,39 @@ const TOPICS: &[&str] = &[
     include_str!("table/tests.rules"),
 ];
 
-static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| parse(&TOPICS.join("\n")).expect("the built-in table parses"));
-static VALUES: LazyLock<Index> = LazyLock::new(|| Index::new(&RULES, Usage::Value));
-static TESTS: LazyLock<Index> = LazyLock::new(|| Index::new(&RULES, Usage::Test));
+const FOUND_TOPIC: &str = include_str!("table/found.rules");
+
+static GENERAL: LazyLock<Table> = LazyLock::new(|| Table::new(&TOPICS.join("\n")));
+/// The rules that the superoptimizer found, which run last.
+pub(crate) static FOUND: LazyLock<Table> = LazyLock::new(|| Table::new(FOUND_TOPIC));
+
+/// Rules that are ready to be matched.
+pub(crate) struct Table {
+    values: Index,
+    tests: Index,
+}
+
+impl Table {
+    fn new(text: &str) -> Table {
+        let rules = parse(text).expect("the built-in table parses");
+        Table { values: Index::new(&rules, Usage::Value), tests: Index::new(&rules, Usage::Test) }
+    }
+
+    pub fn value<G: Graph>(&self, graph: &G, root: Shape<G::Node>) -> Option<Term<G::Node>> {
+        self.values.apply(graph, root, None)
+    }
+
+    pub fn condition<G: Graph>(&self, graph: &G, node: G::Node) -> Option<(Term<G::Node>, bool)> {
+        Some(match self.tests.apply(graph, graph.shape(node), Some(node))? {
+            Term::Unary(UnOp::Bnot, term) => (*term, true),
+            term => (term, false),
+        })
+    }
+}
 
 /// The text of the optimizer's table.
 pub fn source() -> String {
-    [&[PRELUDE], TOPICS].concat().join("\n")
+    [&[PRELUDE], TOPICS, &[FOUND_TOPIC]].concat().join("\n")
 }
 
 /// The rules of a table, which may use the definitions of the built-in one.
@@ -86,14 +112,11 @@ pub fn rewrite<G: Graph>(graph: &G, root: Shape<G::Node>) -> Option<Term<G::Node
     match root {
         Shape::Unary(op, a) if let Some(a) = constant(a) => op.fold(a).map(Term::Const),
         Shape::Binary(op, a, b) if let Some((a, b)) = constant(a).zip(constant(b)) => op.fold(a, b).map(Term::Const),
-        _ => VALUES.apply(graph, root, None),
+        _ => GENERAL.value(graph, root),
     }
 }
 
 /// A better value for JT or JF to test in place of `node`, and whether the test must then be reversed.
 pub fn rewrite_condition<G: Graph>(graph: &G, node: G::Node) -> Option<(Term<G::Node>, bool)> {
-    Some(match TESTS.apply(graph, graph.shape(node), Some(node))? {
-        Term::Unary(UnOp::Bnot, term) => (*term, true),
-        term => (term, false),
-    })
+    GENERAL.condition(graph, node)
 }

@@ -19,6 +19,7 @@ mod region;
 mod spell;
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use v32_emu::isa::RegSet;
 
@@ -29,58 +30,76 @@ use crate::constraints::Effort;
 use crate::ir::{Cfg, Function, Module, Source};
 use crate::passes::Driver;
 use crate::{Pass, RegionReport};
-use pieces::Pieces;
+use pieces::{Piece, Pieces};
 use region::Region;
 
 /// A region is solved if its moves take this part of the program's cycles, which bounds the number of regions.
-const MIN_SHARE: f64 = 0.0005;
-/// The solver's steps for a region whose moves take `MIN_SHARE`, and the most for any.
-const EFFORT: u64 = 4_000;
-const MAX_EFFORT: u64 = 40_000;
+const MIN_SHARE: f64 = 0.001;
+/// The solver's steps for a whole program, about a second's worth. Each function gets its share by cycles.
+const PROGRAM_EFFORT: f64 = 70_000.0;
+/// The most of them that a region may take for each percent of all cycles that its moves take.
+const EFFORT_PER_PERCENT: f64 = 15_000.0;
+/// What each region gets on top, which is enough for most small ones.
+const BASE_EFFORT: u64 = 500;
 
 pub struct Solver {
     /// The cycles of the whole program, if a profile says.
     cycles: Option<f64>,
+    /// The cycles of the functions so far, now that their moves are known.
+    allocated: AtomicU64,
+    /// With their figures still in cycles.
     reports: Mutex<Vec<(Source, RegionReport)>>,
 }
 
 impl Solver {
     pub fn new(module: &Module, driver: Driver) -> Solver {
         let cycles = driver.gate.options().profile.as_ref().map(|_| module.cycles());
-        Solver { cycles, reports: Mutex::default() }
+        Solver { cycles, allocated: AtomicU64::new(0), reports: Mutex::default() }
     }
 
     /// What became of each region, the hottest first.
     pub fn into_reports(self, input: &Program) -> Vec<RegionReport> {
         let mut reports = self.reports.into_inner().expect("no holder of the lock panics");
         reports.sort_by(|a, b| b.1.share.total_cmp(&a.1.share).then_with(|| a.1.function.cmp(&b.1.function)));
-        let locate = |(source, report): (Source, _)| RegionReport {
-            origin: input.statements[source.0 as usize].origin,
-            ..report
+        let total = self.allocated.into_inner() as f64;
+        let finish = |(source, mut report): (Source, RegionReport)| {
+            report.origin = input.statements[source.0 as usize].origin;
+            for figure in [&mut report.share, &mut report.heuristic, &mut report.chosen, &mut report.bound] {
+                *figure /= total;
+            }
+            report
         };
-        reports.into_iter().map(locate).collect()
+        reports.into_iter().map(finish).collect()
     }
 
     /// Improves `steps`, and reorders the instructions of `f` to match.
     pub fn improve(&self, driver: Driver, f: &mut Function, cfg: &Cfg, steps: &mut Steps, registers: RegSet) {
-        let Some((cycles, permit)) = self.cycles.zip(driver.gate.permit(Pass::SolveHot, &f.name)) else { return };
+        let Some((cycles, permit)) =
+            self.cycles.filter(|&cycles| cycles > 0.0).zip(driver.gate.permit(Pass::SolveHot, &f.name))
+        else {
+            return;
+        };
         let mut pieces = Pieces::new(f, cfg, steps);
-        let groups = region::group(f, &pieces, MIN_SHARE * cycles);
+        let own: f64 = pieces.pieces.values().map(Piece::cycles).sum();
+        self.allocated.fetch_add(own.ceil() as u64, Ordering::Relaxed);
+        let mut allowance = (PROGRAM_EFFORT * (own / cycles).min(1.0)) as u64;
+        let groups = region::group(&pieces, MIN_SHARE * cycles);
         let (mut needs, mut changed) = (None, false);
         for members in groups {
             let region = Region::new(f, &pieces, needs.get_or_insert_with(|| pieces.needs(f)), members, registers);
             let before = pieces.overhead(&region.members, &region.links);
-            let effort = (EFFORT as f64 * before.cycles / (MIN_SHARE * cycles)) as u64;
-            let result = model::solve(&region, &mut Effort(effort.clamp(EFFORT, MAX_EFFORT)));
-            let share = |part: f64| part / cycles;
+            let granted = allowance.min((EFFORT_PER_PERCENT * 100.0 * before.cycles / cycles) as u64);
+            let mut effort = Effort(granted + BASE_EFFORT);
+            let result = model::solve(&region, &mut effort);
+            allowance -= granted.saturating_sub(effort.0);
             let mut report = RegionReport {
                 function: f.name.to_string(),
                 origin: Default::default(),
                 is_loop: region.is_loop(),
-                share: share(region.cycles()),
-                heuristic: share(before.cycles),
-                chosen: share(before.cycles),
-                bound: share(before.cycles * result.bound),
+                share: region.cycles(),
+                heuristic: before.cycles,
+                chosen: before.cycles,
+                bound: before.cycles * result.bound,
                 optimal: result.proved && result.plan.is_none(),
             };
             let source = region.source();
@@ -91,7 +110,7 @@ impl Solver {
                 let (saved, added) = (before.cycles - after.cycles, after.moves as f64 - before.moves as f64);
                 if saved > 0.0 && driver.env.price.affords(saved, added) && permit.fire() {
                     (needs, changed) = (None, true);
-                    report.chosen = share(after.cycles);
+                    report.chosen = after.cycles;
                     report.optimal = result.proved && after.moves <= plan.moves;
                 } else {
                     pieces.exchange(&mut change);

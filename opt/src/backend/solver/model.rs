@@ -138,11 +138,15 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// A move that runs if all of the flags are true.
-    fn charge(&mut self, weight: u64, when: &[Flag]) -> Flag {
-        let moved = self.problem.cost(weight);
-        self.problem.any(when.iter().map(|&flag| !flag).chain([moved]));
-        moved
+    /// A move that runs if all of the flags, which say that values are at home, are true.
+    fn charge(&mut self, weight: u64, when: &[Flag]) {
+        match *when {
+            [only] | [YES, only] => self.problem.add_cost(only, weight),
+            _ => {
+                let moved = self.problem.cost(weight);
+                self.problem.any(when.iter().map(|&flag| !flag).chain([moved]));
+            }
+        }
     }
 
     /// Returns the position of each instruction.
@@ -188,7 +192,7 @@ impl<'a> Model<'a> {
             live.iter().for_each(|(&value, life)| self.apart(inst, value, life.map(|flag| !flag)));
             self.charge(weight, &[self.at_home(inst)]);
         }
-        others.iter().for_each(|&operand| _ = self.charge(weight, &[self.at_home(operand)]));
+        others.iter().for_each(|&operand| self.charge(weight, &[self.at_home(operand)]));
         if !tied.is_empty() {
             // A late operand is read after the first has been copied into the result's register.
             others.iter().for_each(|&late| self.apart(inst, late, [self.at_home(inst), NO]));

@@ -35,6 +35,11 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The cycles that it takes, moves and a branch included.
+    pub fn cycles(&self) -> f64 {
+        self.weight * (self.steps.len() + self.exit.len()) as f64
+    }
+
     pub fn insts(&self) -> impl Iterator<Item = Value> {
         self.steps.iter().filter_map(|step| if let Step::Run { inst, .. } = *step { Some(inst) } else { None })
     }

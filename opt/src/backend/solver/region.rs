@@ -20,10 +20,10 @@ const EXTRA_REGISTERS: usize = 2;
 
 /// Groups of pieces whose moves take at least `threshold` cycles. Each grows from the piece that wastes the most
 /// along the busiest links, so it takes in a whole loop before anything around it.
-pub fn group(f: &Function, all: &Pieces, threshold: f64) -> Vec<Vec<PieceId>> {
+pub fn group(all: &Pieces, threshold: f64) -> Vec<Vec<PieceId>> {
     let waste = |id: PieceId| all.overhead(&[id], &all.pieces[id].entries).cycles;
     let mut seeds: Vec<(PieceId, f64)> = all.pieces.keys().map(|id| (id, waste(id))).collect();
-    seeds.retain(|&(id, waste)| !all.pieces[id].fixed && waste * 4.0 >= threshold && f.weight > 0.0);
+    seeds.retain(|&(id, waste)| !all.pieces[id].fixed && waste * 4.0 >= threshold);
     seeds.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut groups, mut taken) = (Vec::new(), BTreeSet::new());
     for (seed, _) in seeds {
@@ -241,10 +241,8 @@ impl<'a> Region<'a> {
         petgraph::algo::is_cyclic_directed(&DiGraphMap::<_, (), rustc_hash::FxBuildHasher>::from_edges(inner))
     }
 
-    /// The cycles that its instructions take, moves and branches included.
     pub fn cycles(&self) -> f64 {
-        let pieces = self.members.iter().map(|&id| &self.all.pieces[id]);
-        pieces.map(|piece| piece.weight * (piece.steps.len() + piece.exit.len()) as f64).sum()
+        self.members.iter().map(|&id| self.all.pieces[id].cycles()).sum()
     }
 
     /// Where its hottest piece starts.
