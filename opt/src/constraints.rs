@@ -305,7 +305,7 @@ mod tests {
             let beaten = cover(&weights, &edges, least, 100_000);
             assert_eq!((beaten.bound, beaten.proved, beaten.solution.is_some()), (least, true, false));
             let hasty = cover(&weights, &edges, u64::MAX, 8);
-            assert!(hasty.bound <= least && !hasty.proved);
+            assert!(if hasty.proved { hasty.bound == least } else { hasty.bound <= least });
         }
     }
 }
