@@ -7,7 +7,7 @@
 //! to be one. The rows are corrected by the number that the assembly really has.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use v32_emu::isa::{BinOp, Reg};
@@ -40,12 +40,17 @@ pub struct CLines {
 impl CLines {
     /// Those of the program's main file, or none if it has no debug file.
     pub fn beside(program: &Program) -> Result<CLines> {
-        match program.files.values().next().map(|main| main.with_added_extension("debug")) {
+        match CLines::path(program) {
             Some(path) if path.is_file() => {
                 CLines::parse(&String::from_utf8_lossy(&input::read(&path, MAX_BYTES)?), &path, program)
             }
             _ => Ok(CLines::default()),
         }
+    }
+
+    /// Where the program's debug file is, if it has one.
+    pub fn path(program: &Program) -> Option<PathBuf> {
+        program.files.values().next().map(|main| main.with_added_extension("debug"))
     }
 
     fn parse(text: &str, path: &Path, program: &Program) -> Result<CLines> {

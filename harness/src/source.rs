@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use v32_emu::media::{Rom, RomKind, parse_vbin, write_vbin};
 use v32_opt::asm::{self, Data, Item, Program};
 
+use crate::c_lines::CLines;
 use crate::{Error, Result, input, output};
 
 /// More than the largest program, all textures and all sounds that a cartridge can hold.
@@ -83,7 +84,7 @@ impl Source {
         self.path.with_file_name(name)
     }
 
-    /// Fails if `path` cannot be written, or is this file, one that it includes or one of its data files.
+    /// Fails if `path` cannot be written, or is this file, its debug file, or one that it includes.
     pub fn check_output(&self, path: &Path) -> Result<()> {
         output::refuse_overwrite(&self.path, path)?;
         if let Some(program) = self.program.get().filter(|_| self.format() == Format::Assembly) {
@@ -91,7 +92,8 @@ impl Source {
                 Item::Data(Data::File { path, .. }) => Some(Path::new(path)),
                 _ => None,
             });
-            let mut inputs = program.files.values().map(PathBuf::as_path).chain(data_files);
+            let debug_file = CLines::path(program);
+            let mut inputs = program.files.values().chain(&debug_file).map(PathBuf::as_path).chain(data_files);
             inputs.try_for_each(|input| output::refuse_overwrite(input, path))?;
         }
         output::check_writable(path)

@@ -142,4 +142,5 @@ fn a_profile_is_in_c_lines_when_the_debug_file_is_there() {
     let folder = Folder::with(&[("a.asm", NESTED), ("a.asm.debug", b"a.asm,2,a.c,7,frame\na.asm,13,a.c,20,down\n")]);
     let lines = &folder.json("profile a.asm --frames 2")["whole"]["lines"];
     assert_eq!(lines[0], json!({ "line": "a.c:20", "function": "_down", "own": 24, "total": 26 }));
+    assert_eq!(folder.run("profile a.asm --folded a.asm.debug").code, 2);
 }
