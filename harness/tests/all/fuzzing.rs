@@ -1,12 +1,13 @@
 //! The fuzz targets as seeded tests, the trap programs, and proof that the oracle and the reducer work.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
+use v32_emu::End;
+use v32_emu::isa::HardwareError::{ArcCosine, Division, Logarithm};
 use v32_emu::isa::{BinOp, Reg};
 use v32_harness::fuzz::{
     Campaign, Case, Failure, Optimizer, Oracle, Target, Trap, Trial, case_bytes, formats, on_one_thread,
@@ -16,9 +17,7 @@ use v32_harness::reduce::Reducer;
 use v32_opt::asm::{self, Address, Instr, Item, Operand, Program};
 use v32_opt::{Level, Options, Outcome};
 
-fn corpus() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus")
-}
+use crate::common::{self, Folder};
 
 /// The bodies reduce their own failures, so proptest does not shrink.
 fn for_any_bytes(cases: u32, most: usize, body: impl FnMut(&[u8]) -> Result<(), String>) {
@@ -26,9 +25,7 @@ fn for_any_bytes(cases: u32, most: usize, body: impl FnMut(&[u8]) -> Result<(), 
     let body = std::cell::RefCell::new(body);
     let result = TestRunner::new(Config { rng_seed: RngSeed::Fixed(32), ..config })
         .run(&vec(any::<u8>(), 0..most), |bytes| body.borrow_mut()(&bytes).map_err(TestCaseError::fail));
-    if let Err(proptest::test_runner::TestError::Fail(report, _) | proptest::test_runner::TestError::Abort(report)) =
-        result
-    {
+    if let Err(TestError::Fail(report, _) | TestError::Abort(report)) = result {
         panic!("{report}");
     }
 }
@@ -81,7 +78,8 @@ fn every_reader_survives_damaged_files() {
 }
 
 fn check_traps(folder: &str) -> usize {
-    let files: Vec<PathBuf> = corpus().join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../corpus").join(folder);
+    let files: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     let check = |oracle: &mut Oracle, path: &PathBuf| {
         let verdict = Trap::parse(&std::fs::read_to_string(path).unwrap()).and_then(|trap| trap.check(oracle));
         verdict.err().map(|cause| format!("{}: {cause}", path.file_name().unwrap().display()))
@@ -134,10 +132,9 @@ fn generated_programs_end_and_keep_to_the_assumptions() {
     for number in 0..1000 {
         let trial = Case { target: Target::Level, bytes: &case_bytes(2, number, 40), size: 40 }.trial();
         for record in oracle.record(&trial, 1_000_000) {
-            use v32_emu::isa::HardwareError::{ArcCosine, Division, Logarithm};
             match record.end {
-                Some(v32_emu::End::Halt) => halts += 1,
-                Some(v32_emu::End::Fault(Division | ArcCosine | Logarithm)) => {}
+                Some(End::Halt) => halts += 1,
+                Some(End::Fault(Division | ArcCosine | Logarithm)) => {}
                 other => panic!("case {number} ended with {other:?}:\n{}", trial.program),
             }
             runs += 1;
@@ -193,7 +190,7 @@ fn a_game_and_its_play_shrink_to_a_few_lines() {
             other => other,
         })
     };
-    let program = asm::parse_file(&corpus().join("wireframe/wireframe.asm")).unwrap();
+    let program = asm::parse(&common::corpus("wireframe")).unwrap();
     let trial =
         Trial { plays: vec![Play::random(1, 120)], ..Trial::of_short_program(program, Options::at(Level::O3), false) };
     let mut oracle = Oracle::new(optimizer);
@@ -204,23 +201,28 @@ fn a_game_and_its_play_shrink_to_a_few_lines() {
     assert_eq!(oracle.judge(&reduced).err(), Some(failure));
 }
 
-fn tool(folder: &Path, words: &str) -> (Option<i32>, String) {
-    let mut words = words.split_whitespace();
-    let binary = Path::new(env!("CARGO_BIN_EXE_v32opt-safe")).with_file_name(words.next().unwrap());
-    let output = Command::new(binary).args(words).current_dir(folder).output().unwrap();
-    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+#[test]
+fn reduce_writes_nothing_without_a_difference_and_never_over_its_input() {
+    let folder = Folder::with(&[("game.asm", common::corpus("snake").as_bytes())]);
+    let before = folder.contents();
+    let ran = folder.run("reduce game.asm --frames 20");
+    assert_eq!((ran.code, ran.stdout.as_str()), (1, "Nothing to reduce: the same for 20 frames.\n"));
+    assert_eq!(folder.run("reduce game.asm -o game.asm").code, 2);
+    assert_eq!(folder.run("reduce game.asm -o small.vbin").code, 2);
+    assert_eq!(folder.contents(), before);
 }
 
 #[test]
-fn reduce_writes_nothing_without_a_difference_and_never_over_its_input() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::copy(corpus().join("snake/snake.asm"), folder.path().join("game.asm")).unwrap();
-    let run = |words| tool(folder.path(), words);
-    assert_eq!(
-        run("v32opt-safe reduce game.asm --frames 20"),
-        (Some(1), "Nothing to reduce: the same for 20 frames.\n".into())
-    );
-    assert_eq!(run("v32opt-safe reduce game.asm -o game.asm").0, Some(2));
-    assert_eq!(run("v32opt-safe reduce game.asm -o small.vbin").0, Some(2));
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+fn the_commands_that_reduce_prints_show_the_difference() {
+    let shows_address = "_draw:\n  mov R0, _colors\n  out GPU_MultiplyColor, R0";
+    let folder = Folder::with(&[("game.asm", common::corpus("snake").replace("_draw:", shows_address).as_bytes())]);
+    let printed = folder.ok("reduce game.asm --frames 20");
+    assert!(printed.contains("depends on stale stack words or its own addresses"), "{printed}");
+    assert!(folder.text("gameReduced.asm").lines().count() <= 20);
+
+    let [optimize, diff] = printed.lines().filter_map(|line| line.strip_prefix("  ")).collect::<Vec<_>>()[..] else {
+        panic!("{printed}")
+    };
+    folder.ok(optimize);
+    assert_eq!(folder.run(diff.trim_start_matches("v32opt-safe ")).code, 1);
 }
