@@ -15,8 +15,8 @@ use crate::play::{Conditions, Step};
 
 /// For all snapshots, counted as if they shared no page.
 const MAX_BYTES: usize = 1 << 30;
-/// In cycles.
-const SHORTEST_TRIAL: u64 = 250_000;
+/// A second trial in one round cannot learn from the first, so it is worth this much of what it would be later.
+const REPEAT: f32 = 0.3;
 /// A moment remembers this many of its branches: those tried least.
 const MAX_BRANCHES: usize = 32;
 
@@ -52,13 +52,6 @@ pub struct Moment {
     /// How much it promised when it was last considered.
     score: f32,
     snapshot: Option<Snapshot>,
-}
-
-impl Moment {
-    /// The cycles to try from here: more where short trials have been made already.
-    pub fn trial_cost(&self, rng: &mut impl Rng) -> u64 {
-        SHORTEST_TRIAL << rng.random_range(0..5 + self.visits.min(3))
-    }
 }
 
 #[derive(Default)]
@@ -125,9 +118,9 @@ impl Archive {
         }
     }
 
-    /// `count` moments that promise much for their cost, with some chance for the others. One may come several
-    /// times. There are none if no moment promises anything.
-    pub fn choose(&mut self, knowledge: &Knowledge, count: usize, rng: &mut impl Rng) -> Vec<MomentId> {
+    /// `count` moments that promise much for their cost, with some chance for the others. Each comes with the
+    /// number of trials from it before this one, and may come several times. There are none if no moment promises anything.
+    pub fn choose(&mut self, knowledge: &Knowledge, count: usize, rng: &mut impl Rng) -> Vec<(MomentId, u32)> {
         // Positive floats are in the order of their bits.
         let mut ranked = Vec::new();
         for (id, moment) in self.moments.iter_mut().enumerate().filter(|(_, moment)| !moment.ended) {
@@ -145,9 +138,9 @@ impl Archive {
         let mut ranked = BinaryHeap::from(ranked);
         let next = || {
             let (score, id, visits) = ranked.pop()?;
-            let lower = f32::from_bits(score) * freshness(visits + 1) / freshness(visits);
+            let lower = REPEAT * f32::from_bits(score) * freshness(visits + 1) / freshness(visits);
             ranked.push((lower.to_bits(), id, visits + 1));
-            Some(id)
+            Some((id, visits))
         };
         std::iter::from_fn(next).take(count).collect()
     }

@@ -30,6 +30,8 @@ use trial::{Length, Scout, Trial};
 
 /// The trials that run side by side.
 const ROUND: usize = 24;
+/// In cycles.
+const SHORTEST_TRIAL: u64 = 250_000;
 /// One trial in so many switches on afresh, under other conditions.
 const FRESH_START: u32 = 100;
 
@@ -66,25 +68,40 @@ pub fn explore(
         let mut chosen = player.archive.choose(&player.knowledge, ROUND, &mut rng);
         for _ in 0..ROUND {
             if chosen.len() < ROUND || rng.random_ratio(1, FRESH_START) {
-                chosen.push(player.archive.add_root(Hands::new(rng.random(), 0).conditions()));
+                chosen.push((player.archive.add_root(Hands::new(rng.random(), 0).conditions()), 0));
             }
         }
-        let mut plan = |&from: &MomentId| (from, rng.random(), player.archive[from].trial_cost(&mut rng));
-        let mut plans: Vec<(MomentId, u64, u64)> = chosen.iter().map(&mut plan).collect();
+        let mut plans: Vec<Plan> = chosen.into_iter().map(|(from, visits)| Plan::new(from, visits, &mut rng)).collect();
         // The longest go first, so that no thread is left with one at the end.
-        plans.sort_by_key(|plan| std::cmp::Reverse(plan.2));
-        let attempt = |&(from, seed, cost)| scouts.with(|scout| player.attempt(game, scout, from, seed, cost));
-        let mut trials: Vec<_> =
-            plans.iter().enumerate().par_bridge().map(|(order, plan)| (order, attempt(plan))).collect();
+        plans.sort_by_key(|plan| std::cmp::Reverse(plan.cost));
+        let attempt = |(order, plan)| (order, scouts.with(|scout| player.attempt(game, scout, plan)));
+        let mut trials: Vec<_> = plans.iter().enumerate().par_bridge().map(attempt).collect();
         trials.sort_by_key(|(order, _)| *order);
-        for ((from, ..), (_, (start, trial))) in plans.into_iter().zip(trials) {
-            player.archive.visited(from, start);
-            player.absorb(from, trial, None);
+        for (plan, (_, (start, trial))) in plans.iter().zip(trials) {
+            player.archive.visited(plan.from, start);
+            player.absorb(plan.from, trial, None);
         }
         player.archive.forget_snapshots();
         report(player.spent, player.knowledge.coverage());
     }
     plays::extract(&player.archive, &known.plays[..required])
+}
+
+/// A trial that is yet to run.
+struct Plan {
+    from: MomentId,
+    seed: u64,
+    cost: u64,
+    /// Whether it starts by pressing A, the first thing to try on a new entry of a menu.
+    confirms: bool,
+}
+
+impl Plan {
+    /// Trials get longer where there have been `visits` before.
+    fn new(from: MomentId, visits: u32, rng: &mut impl Rng) -> Plan {
+        let cost = SHORTEST_TRIAL << rng.random_range(0..5 + visits.min(3));
+        Plan { from, seed: rng.random(), cost, confirms: visits == 0 && rng.random_ratio(2, 3) }
+    }
 }
 
 struct Player<'a> {
@@ -125,7 +142,8 @@ impl<'a> Player<'a> {
     }
 
     /// Goes back to a moment and plays on from it. Returns the state at that moment too.
-    fn attempt(&self, game: &Game, scout: &mut Scout, from: MomentId, seed: u64, cost: u64) -> (Snapshot, Trial) {
+    fn attempt(&self, game: &Game, scout: &mut Scout, plan: &Plan) -> (Snapshot, Trial) {
+        let &Plan { from, seed, cost, confirms } = plan;
         let (base, way) = self.archive.way_to(from);
         match base {
             Ok(snapshot) => scout.console.restore(snapshot),
@@ -136,7 +154,8 @@ impl<'a> Player<'a> {
         let start = scout.console.snapshot();
 
         let mut hands = Hands::new(seed, self.archive[from].conditions.pads);
-        let steps = std::iter::repeat_with(|| hands.experiment()).flatten();
+        let first = if confirms { hands.confirmation() } else { Vec::new() };
+        let steps = first.into_iter().chain(std::iter::repeat_with(|| hands.experiment()).flatten());
         let inputs = steps.flat_map(|step| std::iter::repeat_n(step.pads, step.frames as usize));
         let mut trial = scout.run(&self.knowledge, inputs, Length::AtLeast(cost));
         trial.cost += detour;

@@ -41,10 +41,18 @@ impl Hands {
         })
     }
 
+    /// A fresh press of A, whatever was held before.
+    pub fn confirmation(&mut self) -> Vec<Step> {
+        self.fill(6, |hands| {
+            hands.wait(2);
+            hands.tap(Buttons::A, 2);
+        })
+    }
+
     /// A stretch of input in one style, chosen at random.
     pub fn experiment(&mut self) -> Vec<Step> {
         let frames = self.pick(&[32, 64, 128, 512]);
-        match self.rng.random_range(0..18) {
+        match self.rng.random_range(0..16) {
             0 => self.fill(frames, |hands| hands.wait(frames)),
             1 => self.fill(frames, |hands| hands.steer(frames)),
             2 => self.fill(frames, Hands::mash),
@@ -55,10 +63,6 @@ impl Hands {
             12 => {
                 self.tap(Buttons::START, 20);
                 self.fill(frames, Hands::menu_tap)
-            }
-            14..16 => {
-                self.tap(Buttons::A, 8);
-                self.gameplay(frames)
             }
             13 => {
                 self.choose_entry();
