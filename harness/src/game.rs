@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use v32_emu::devices::Clock;
+use v32_emu::devices::{Clock, Gpu};
 use v32_emu::media::{Assets, Cartridge, Rom};
-use v32_emu::{BootError, Console, Engine, Frame, Observer, Setup, Snapshot};
+use v32_emu::screen::Screen;
+use v32_emu::{BootError, Console, Engine, Event, Frame, Observer, Setup, Snapshot};
 
 use crate::play::{Conditions, Pads, Play, Start};
 
@@ -69,6 +70,26 @@ impl Game {
             Start::PowerOn(conditions) => self.power_on(console, conditions),
             Start::After(_) => console.restore(earlier.expect("a play that follows another is given its end")),
         }
+    }
+}
+
+/// An observer that keeps the events, or the picture, or both.
+pub struct Watcher {
+    pub events: Option<Vec<Event>>,
+    pub screen: Option<Screen>,
+    /// Of the instruction that made the latest event.
+    pub last_address: u32,
+}
+
+impl Observer for Watcher {
+    #[inline]
+    fn event(&mut self, event: Event, address: u32) {
+        self.last_address = address;
+        self.events.iter_mut().for_each(|events| events.push(event));
+    }
+
+    fn draw(&mut self, gpu: &Gpu) {
+        self.screen.iter_mut().for_each(|screen| screen.draw(gpu));
     }
 }
 

@@ -90,9 +90,11 @@ pub struct MachineSnapshot {
 }
 
 impl MachineSnapshot {
-    /// The size of its pages of memory, shared or not.
-    pub fn bytes(&self) -> usize {
-        self.image.bytes()
+    pub const PAGE_BYTES: usize = 4 * pages::PAGE_WORDS;
+
+    /// A number for each of its pages of memory. Snapshots that share a page have the same number for it.
+    pub fn page_ids(&self) -> impl Iterator<Item = usize> {
+        self.image.page_ids()
     }
 }
 

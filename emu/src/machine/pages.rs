@@ -51,8 +51,8 @@ impl Storage {
 pub struct Image(Arc<[(usize, Arc<Page>)]>);
 
 impl Image {
-    pub fn bytes(&self) -> usize {
-        self.0.len() * size_of::<Page>()
+    pub fn page_ids(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|(_, page)| Arc::as_ptr(page).addr())
     }
 }
 

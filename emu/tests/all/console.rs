@@ -139,7 +139,7 @@ fn snapshots_restore_in_any_order_on_any_thread() {
             console.run_frame(&mut ());
             console.snapshot()
         });
-        assert_eq!(snapshots[5].machine.bytes(), 7 * 4096, "six pages written, and the stack");
+        assert_eq!(snapshots[5].machine.page_ids().count(), 7, "six pages written, and the stack");
         let restore_each = move || {
             let mut console = game(0).console(engine);
             for frame in [4, 0, 2, 2, 1, 3, 0] {

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde::Serialize;
+use v32_emu::devices::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use v32_emu::screen::Screen;
 
 use super::args::{ConsoleArgs, PlayArgs};
 use super::style::{self, count, gain_row};
-use crate::Result;
 use crate::map::Map;
 use crate::replay::{self, Cycles, Side};
 use crate::source::Source;
+use crate::{Result, output, picture};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,6 +22,10 @@ pub struct Args {
 
     /// The program that must make the same events
     b: PathBuf,
+
+    /// If they differ, writes that frame from both sides as a PNG file, with A on the left
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
 
     /// Prints one JSON object
     #[arg(long)]
@@ -62,6 +68,7 @@ struct Parting {
 pub fn run(args: Args) -> Result<ExitCode> {
     let (a, b) = rayon::join(|| args.console.load(&args.a), || Source::load(&args.b));
     let (a, b, book) = (a?, b?, args.plays.playbook()?);
+    args.screenshot.iter().try_for_each(|path| a.check_output(path, &args.plays).and(b.check_output(path)))?;
     let verdict = match replay::compare(&a.game, &b.words, &book) {
         Ok(comparison) => {
             let pair = |cycles: Cycles| Pair { a: cycles.original, b: cycles.candidate };
@@ -75,6 +82,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
         }
         Err(difference) => {
+            if let Some(path) = &args.screenshot {
+                let screens = replay::pictures(&a.game, &b.words, &book, &difference, a.textures()?);
+                output::write(path, side_by_side(screens))?;
+            }
             let parting = |side: &Side, source: &Source| Parting {
                 event: side.to_string(),
                 place: Map::new(source.program()).describe(side.address),
@@ -90,6 +101,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let same = matches!(verdict, Verdict::Same { .. });
     style::print(&Report { same, verdict }, args.json)?;
     Ok(if same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The PNG file of two screens with a white line between them.
+fn side_by_side([mut left, mut right]: [Screen; 2]) -> Vec<u8> {
+    const GAP: usize = 4;
+    let rows = left.rgba().chunks(4 * SCREEN_WIDTH).zip(right.rgba().chunks(4 * SCREEN_WIDTH));
+    let rgba: Vec<u8> = rows.flat_map(|(left, right)| [left, &[255; 4 * GAP], right].concat()).collect();
+    picture::png(2 * SCREEN_WIDTH + GAP, SCREEN_HEIGHT, &rgba)
 }
 
 impl fmt::Display for Report {

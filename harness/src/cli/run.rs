@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
-use v32_emu::{End, Event};
+use v32_emu::End;
+use v32_emu::devices::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use v32_emu::screen::Screen;
 
 use super::args::{ConsoleArgs, PlayArgs};
 use super::style::{self, count};
+use crate::game::Watcher;
 use crate::map::Map;
 use crate::play::Playbook;
 use crate::sanitize::{self, GameBug};
 use crate::shadow::Listing;
 use crate::trace::Trace;
-use crate::{Error, Result, game, output};
+use crate::{Error, Result, game, output, picture};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,6 +28,10 @@ pub struct Args {
     /// Writes every event to this file, one a line
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+
+    /// Writes the screen after the last frame as a PNG file
+    #[arg(long, value_name = "FILE")]
+    screenshot: Option<PathBuf>,
 
     /// Writes the machine code that the JIT made, for a disassembler
     #[arg(long, value_name = "FILE")]
@@ -69,8 +76,10 @@ struct Failure {
 pub fn run(args: Args) -> Result<ExitCode> {
     let loaded = args.console.load(&args.program)?;
     let book = args.plays.playbook()?;
-    let outputs = [&args.trace, &args.dump_jit];
-    outputs.into_iter().flatten().try_for_each(|path| loaded.check_output(path, &args.plays))?;
+    let outputs = || [&args.trace, &args.screenshot, &args.dump_jit].into_iter().filter_map(Option::as_deref);
+    outputs().try_for_each(|path| loaded.check_output(path, &args.plays))?;
+    output::check_distinct(outputs())?;
+    let screen = args.screenshot.as_ref().map(|_| loaded.textures().map(Screen::new)).transpose()?;
     let trace_path = args.trace.as_deref().unwrap_or(Path::new(""));
     let mut trace = args.trace.as_deref().map(Trace::new).transpose().map_err(output::unwritable(trace_path))?;
 
@@ -78,16 +87,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut console = loaded.game.console();
     loaded.game.begin(&mut console, &play, None);
     let mut report = Report { end: "running", assets: loaded.assets.to_string(), ..Report::default() };
-    let (mut events, mut last_address, mut work) = (Vec::<Event>::new(), 0, 0);
+    let (mut watcher, mut work) = (Watcher { events: trace.is_some().then(Vec::new), screen, last_address: 0 }, 0);
     for pads in play.inputs() {
-        let frame = game::run_frame(&mut console, pads, &mut |event, address| {
-            last_address = address;
-            if trace.is_some() {
-                events.push(event);
-            }
-        });
-        if let Some(trace) = &mut trace {
-            trace.add(&events).map_err(output::unwritable(trace_path))?;
+        let frame = game::run_frame(&mut console, pads, &mut watcher);
+        if let (Some(trace), Some(events)) = (&mut trace, &mut watcher.events) {
+            trace.add(events).map_err(output::unwritable(trace_path))?;
             events.clear();
         }
         report.frames += 1;
@@ -99,7 +103,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             None => report.dropped_frames += 1,
             Some(End::Halt) => report.end = "halt",
             Some(End::Fault(error)) => {
-                let place = Map::new(loaded.source.program()).describe(last_address);
+                let place = Map::new(loaded.source.program()).describe(watcher.last_address);
                 (report.end, report.error) =
                     ("error", Some(Failure { code: error.code(), cause: error.to_string(), place }));
             }
@@ -119,6 +123,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut files: Vec<(&Path, Box<dyn Read>)> = Vec::new();
     if let Some(trace) = trace {
         files.push((trace_path, Box::new(trace.finish().map_err(output::unwritable(trace_path))?)));
+    }
+    if let (Some(path), Some(screen)) = (&args.screenshot, &mut watcher.screen) {
+        files.push((path, Box::new(Cursor::new(picture::png(SCREEN_WIDTH, SCREEN_HEIGHT, screen.rgba())))));
     }
     if let Some(path) = &args.dump_jit {
         let code = console.machine.generated_code();

@@ -8,13 +8,14 @@ use std::collections::BinaryHeap;
 use rand::Rng;
 use v32_emu::Snapshot;
 
+use super::footprint::Footprint;
 use super::knowledge::{Knowledge, News, Value};
 use super::trial::Stage;
 use crate::coverage::Index;
 use crate::play::{Conditions, Step};
 
-/// For all snapshots, counted as if they shared no page.
-const MAX_BYTES: usize = 1 << 30;
+/// For all snapshots.
+const MAX_BYTES: usize = 512 << 20;
 /// A second trial in one round cannot learn from the first, so it is worth this much of what it would be later.
 const REPEAT: f32 = 0.3;
 /// A moment remembers this many of its branches: those tried least.
@@ -24,10 +25,6 @@ const MAX_BRANCHES: usize = 32;
 fn freshness(visits: u32) -> f32 {
     let trials = (1 + visits) as f32;
     1.0 / (trials * trials)
-}
-
-fn bytes(snapshot: &Snapshot) -> usize {
-    snapshot.machine.bytes()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +55,7 @@ pub struct Moment {
 pub struct Archive {
     /// Each comes after its parent.
     pub moments: Vec<Moment>,
-    bytes: usize,
+    footprint: Footprint,
 }
 
 impl std::ops::Index<MomentId> for Archive {
@@ -87,7 +84,7 @@ impl Archive {
         let Stage { mut branches, snapshot, frame_cost, ended, .. } = stage;
         branches.sort_unstable_by_key(|&branch| (knowledge.tries(branch), branch));
         let branches = branches[..branches.len().min(MAX_BRANCHES)].to_vec();
-        self.bytes += snapshot.as_ref().map_or(0, bytes);
+        snapshot.iter().for_each(|snapshot| self.footprint.add(snapshot));
         self.moments.push(Moment {
             parent: Some(parent),
             conditions: self[parent].conditions,
@@ -162,20 +159,20 @@ impl Archive {
         let moment = &mut self.moments[id.0];
         moment.visits += 1;
         if moment.snapshot.is_none() {
-            self.bytes += bytes(moment.snapshot.insert(snapshot));
+            self.footprint.add(moment.snapshot.insert(snapshot));
         }
     }
 
     /// If there are too many snapshots, drops a quarter: first those never gone back to, the least promising first.
     pub fn forget_snapshots(&mut self) {
-        if self.bytes <= MAX_BYTES {
+        if self.footprint.bytes() <= MAX_BYTES {
             return;
         }
         let mut cached: Vec<&mut Moment> = self.moments.iter_mut().filter(|moment| moment.snapshot.is_some()).collect();
         cached.sort_by(|a, b| (a.visits > 0).cmp(&(b.visits > 0)).then(a.score.total_cmp(&b.score)));
         for moment in cached {
-            if self.bytes > MAX_BYTES / 4 * 3 {
-                self.bytes -= moment.snapshot.take().as_ref().map_or(0, bytes);
+            if self.footprint.bytes() > MAX_BYTES / 4 * 3 {
+                moment.snapshot.take().inspect(|snapshot| self.footprint.remove(snapshot));
             }
         }
     }

@@ -9,6 +9,7 @@
 //! cycles. So the result depends on the seed, and not on the machine or its number of threads.
 
 mod archive;
+mod footprint;
 mod knowledge;
 mod plays;
 mod trial;
@@ -22,7 +23,7 @@ use v32_emu::Snapshot;
 
 use crate::coverage::{Code, Coverage};
 use crate::game::{self, Game};
-use crate::play::{self, Hands, Playbook, Start};
+use crate::play::{self, Conditions, Hands, Playbook, Start};
 use crate::pool::Pool;
 use archive::{Archive, MomentId};
 use knowledge::Knowledge;
@@ -63,9 +64,14 @@ pub fn explore(
     player.study(game, known, required, &scouts);
 
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut first_starts = vec![(false, 1), (true, 1), (false, 2), (true, 2)];
     while player.spent < budget && !player.knowledge.is_complete() {
         player.knowledge.assess();
         let mut chosen = player.archive.choose(&player.knowledge, ROUND, &mut rng);
+        for (card, pads) in first_starts.drain(..) {
+            let conditions = Conditions { card, pads, ..Hands::new(rng.random(), 0).conditions() };
+            chosen.push((player.archive.add_root(conditions), 0));
+        }
         for _ in 0..ROUND {
             if chosen.len() < ROUND || rng.random_ratio(1, FRESH_START) {
                 chosen.push((player.archive.add_root(Hands::new(rng.random(), 0).conditions()), 0));

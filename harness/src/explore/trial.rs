@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 use v32_emu::{Console, Frame, Snapshot};
 
+use super::footprint::Footprint;
 use super::knowledge::{self, Knowledge, Sides, Value};
 use crate::coverage::{Code, Index};
 use crate::game::{self, Game};
@@ -18,7 +19,7 @@ const PATIENCE: u32 = 32;
 const HUNG: u32 = 32;
 const FRAMES: RangeInclusive<u32> = 16..=4000;
 /// The snapshots that one trial holds at most, in bytes.
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 20 << 20;
 /// The devices' work in each frame, as a number of cycles that take as long.
 const FRAME_OVERHEAD: u64 = 4000;
 
@@ -80,8 +81,8 @@ impl<'a> Scout<'a> {
         self.words = self.code.variables.iter().map(|&address| ram[address as usize]).collect();
 
         let (mut trial, mut stage, mut inputs) = (Trial::default(), Stage::default(), inputs.peekable());
-        let (mut frames, mut last_wait, mut last_news, mut bytes) = (0, 0, None, 0);
-        let mut ended = false;
+        let (mut frames, mut last_wait, mut last_news) = (0, 0, None);
+        let (mut ended, mut footprint) = (false, Footprint::default());
         while inputs.peek().is_some() {
             let before = trial.cost;
             for pads in inputs.by_ref().take(SLICE as usize) {
@@ -98,9 +99,8 @@ impl<'a> Scout<'a> {
             last_news = if stage.sides.is_empty() { last_news } else { Some(frames) };
             if !(stage.sides.is_empty() && stage.values.is_empty()) {
                 // Earlier exploration may be thousands of plays, so its moments are found again when they are wanted.
-                if bytes < MAX_BYTES && length != Length::Whole(Kind::Exploration) {
-                    let snapshot = stage.snapshot.insert(self.console.snapshot());
-                    bytes += snapshot.machine.bytes();
+                if footprint.bytes() < MAX_BYTES && length != Length::Whole(Kind::Exploration) {
+                    footprint.add(stage.snapshot.insert(self.console.snapshot()));
                 }
                 trial.stages.push(std::mem::take(&mut stage));
             }

@@ -7,12 +7,14 @@
 
 mod cost;
 mod difference;
+mod pictures;
 
 use v32_emu::isa::{CYCLES_PER_FRAME, Port};
 use v32_emu::{Console, End, Event, Frame, Machine, MachineSnapshot, Replay, ReplayStop, Snapshot};
 
 pub use cost::{Comparison, Cost, Cycles};
 pub use difference::{Difference, Side};
+pub use pictures::pictures;
 
 use crate::game::{self, Game};
 use crate::play::{Pads, Playbook, Visit};
@@ -39,6 +41,11 @@ pub fn compare(original: &Game, candidate: &[u32], book: &Playbook) -> Result<Co
         progress: Progress::default(),
     });
     book.walk(&pairs, |pair, visit| pair.play(original, visit)).map(|plays| Comparison { plays })
+}
+
+/// The cycles that a candidate gets for events that took the original so many.
+fn fuel_for(cycles: u64) -> u64 {
+    SPARE_FUEL + SLOWER * cycles
 }
 
 /// Both sides, in step.
@@ -128,7 +135,7 @@ impl Pair {
         progress.cycles.original += u64::from(frame.cycles);
         progress.silence += u64::from(frame.cycles);
         if !self.record.is_empty() {
-            let fuel = SPARE_FUEL + SLOWER * std::mem::take(&mut progress.silence);
+            let fuel = fuel_for(std::mem::take(&mut progress.silence));
             let replay = self.candidate.replay(&self.record, fuel);
             progress.cycles.candidate += replay.cycles;
             progress.stalled = replay.cycles == fuel;

@@ -1,10 +1,9 @@
 //! What a player would see of a difference.
 
 use v32_emu::screen::{Screen, Textures};
-use v32_emu::{Console, Event, Observer, devices::Gpu};
 
-use super::{Difference, SPARE_FUEL};
-use crate::game::{self, Game};
+use super::{Difference, fuel_for};
+use crate::game::{self, Game, Watcher};
 use crate::play::{Pads, Playbook};
 
 /// The most frames that either side gets to finish its picture.
@@ -27,20 +26,22 @@ pub fn pictures(
     b.machine.restore(&a.machine.snapshot());
 
     let mut inputs = play.inputs().chain(std::iter::repeat(Pads::default()));
-    let mut shared = Recorder { events: Vec::new(), screen: Screen::new(textures) };
+    let mut shared = Watcher { events: Some(Vec::new()), screen: Some(Screen::new(textures)), last_address: 0 };
+    let mut cycles = 0;
     for pads in inputs.by_ref().take(difference.frame as usize - 1) {
-        game::run_frame(&mut a, pads, &mut shared);
-        // Each of these replays has already been seen to end.
-        b.machine.replay(&shared.events, SPARE_FUEL * 1000);
-        shared.events.clear();
+        cycles += u64::from(game::run_frame(&mut a, pads, &mut shared).cycles);
+        if let Some(events) = shared.events.as_mut().filter(|events| !events.is_empty()) {
+            b.machine.replay(events, fuel_for(std::mem::take(&mut cycles)));
+            events.clear();
+        }
     }
     let mut fork = a.snapshot();
     fork.machine = b.machine.snapshot();
     b.restore(&fork);
 
     let rest: Vec<Pads> = inputs.take(MAX_FRAMES).collect();
-    [a, b].map(|mut console: Console| {
-        let mut screen = shared.screen.clone();
+    [a, b].map(|mut console| {
+        let mut screen = shared.screen.clone().expect("it was given one");
         for &pads in &rest {
             if game::run_frame(&mut console, pads, &mut screen).waited {
                 break;
@@ -48,19 +49,4 @@ pub fn pictures(
         }
         screen
     })
-}
-
-struct Recorder {
-    events: Vec<Event>,
-    screen: Screen,
-}
-
-impl Observer for Recorder {
-    fn event(&mut self, event: Event, _: u32) {
-        self.events.push(event);
-    }
-
-    fn draw(&mut self, gpu: &Gpu) {
-        self.screen.draw(gpu);
-    }
 }

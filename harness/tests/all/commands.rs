@@ -71,6 +71,23 @@ fn diff_exits_with_1_and_names_both_lines() {
 }
 
 #[test]
+fn screenshots_show_what_was_drawn_on_each_side() {
+    let clear =
+        |color| format!("wait\nout GPU_ClearColor, {color}\nout GPU_Command, GPUCommand_ClearScreen\nwait\nhlt");
+    let folder = Folder::with(&[("a.asm", clear("0xFF0000FF").as_bytes()), ("b.asm", clear("0xFF00FF00").as_bytes())]);
+    let corners = |name| {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read(name))).read_info().unwrap();
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut rgb).unwrap().width;
+        (width, *rgb.first_chunk().unwrap(), *rgb.last_chunk().unwrap())
+    };
+    folder.ok("run a.asm --screenshot a.png");
+    assert_eq!(corners("a.png"), (640, [255, 0, 0], [255, 0, 0]));
+    assert_eq!(folder.run("diff a.asm b.asm --screenshot both.png").code, 1);
+    assert_eq!(corners("both.png"), (1284, [255, 0, 0], [0, 255, 0]));
+}
+
+#[test]
 fn assembly_survives_assembling_and_disassembling() {
     let folder = Folder::with(&[("a.asm", corpus("snake").as_bytes())]);
     for line in ["assemble a.asm", "disassemble a.vbin -o b.asm", "assemble b.asm"] {
@@ -171,7 +188,11 @@ fn bad_input_gives_one_message_and_exit_2_and_changes_no_file() {
     for (line, cause) in cases {
         let ran = folder.run(line);
         assert_eq!((ran.code, &*ran.stdout), (2, ""), "{line}: {}", ran.stderr);
-        assert!(ran.stderr.contains(cause) && ran.stderr.matches("error:").count() == 1, "{line}: {}", ran.stderr);
+        assert!(
+            ran.stderr.contains(cause) && ran.stderr.lines().filter(|line| line.starts_with("error:")).count() == 1,
+            "{line}: {}",
+            ran.stderr
+        );
         assert!(folder.contents() == before, "{line}");
     }
 }
