@@ -5,7 +5,8 @@ use crate::ir::Places;
 /// The default is the least: a routine that touches nothing and never returns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// Whether it may come back anywhere but after the CALL, or with SP moved by other than `pops`. If so, nothing else here holds.
+    /// Whether it may come back anywhere but after the CALL, or with SP moved by other than `pops`. If so, nothing
+    /// else here holds.
     pub irregular: bool,
     pub returns: bool,
     /// How many of its caller's words it removes from the stack.

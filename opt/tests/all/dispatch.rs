@@ -93,7 +93,8 @@ fn a_method_is_guessed_from_its_name() {
     // `_put(name, function)` fills the first pair.
     let method = |stored: &str, asked: &str| {
         optimized(&format!(
-            "push R3 / mov R4, {stored} / push R4 / mov R4, _square / or R4, TAG / push R4 / call _put / iadd SP, 2 / \
+            "push R3 / mov R4, {stored} / push R4 / mov R4, _square / or R4, TAG / push R4 / \
+             call _put / iadd SP, 2 / \
              push R1 / mov R4, {asked} / push R4 / call _find / iadd SP, 1 / call _apply / pop R1 / pop R2 / jmp _end / \
              _put: / mov R4, [SP+2] / mov [100], R4 / mov R4, [SP+1] / mov [101], R4 / ret / \
              _area: / string \"area\" / _size: / string \"size\""
@@ -168,8 +169,8 @@ fn recursion_through_a_global_is_faster_and_right() {
                 mov R2, 0 / jmp _end / \
                 _fib: / push BP / mov BP, SP / mov R0, [BP+2] / mov R1, R0 / ilt R1, 2 / jt R1, _done / \
                 isub R0, 1 / push R0 / mov R0, [5] / call _apply / mov [SP], R0 / \
-                mov R0, [BP+2] / isub R0, 2 / push R0 / mov R0, [5] / call _apply / iadd SP, 1 / pop R1 / iadd R0, R1 / \
-                _done: / mov SP, BP / pop BP / ret";
+                mov R0, [BP+2] / isub R0, 2 / push R0 / mov R0, [5] / call _apply / iadd SP, 1 / \
+                pop R1 / iadd R0, R1 / _done: / mov SP, BP / pop BP / ret";
     assert!(play(&optimized(body).program).1 < play(&with_runtime(body)).1);
 }
 
