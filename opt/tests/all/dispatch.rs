@@ -95,8 +95,8 @@ fn a_method_is_guessed_from_its_name() {
         optimized(&format!(
             "push R3 / mov R4, {stored} / push R4 / mov R4, _square / or R4, TAG / push R4 / \
              call _put / iadd SP, 2 / \
-             push R1 / mov R4, {asked} / push R4 / call _find / iadd SP, 1 / call _apply / pop R1 / pop R2 / jmp _end / \
-             _put: / mov R4, [SP+2] / mov [100], R4 / mov R4, [SP+1] / mov [101], R4 / ret / \
+             push R1 / mov R4, {asked} / push R4 / call _find / iadd SP, 1 / call _apply / pop R1 / pop R2 / \
+             jmp _end / _put: / mov R4, [SP+2] / mov [100], R4 / mov R4, [SP+1] / mov [101], R4 / ret / \
              _area: / string \"area\" / _size: / string \"size\""
         ))
     };
