@@ -15,7 +15,7 @@ use rand::{Rng, SeedableRng};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Random;
-use super::inputs::{Input, Inputs, Style};
+use super::inputs::{Input, Inputs, Lesson, Style};
 use super::memory::Memory;
 use super::original::{Decision, Echo, Passage, Record, World};
 use super::run::{Discord, Ending, Moment, Trail};
@@ -24,13 +24,20 @@ use super::terms::depends_on_inputs;
 use crate::shadow::{Site, Word};
 
 /// The plans that are made for one goal before it is given up.
-const MAX_ATTEMPTS: u32 = 24;
+const MAX_ATTEMPTS: u32 = 64;
 /// How often a run that reached a goal is repeated with other values.
-const VARIATIONS: u32 = 6;
+const VARIATIONS: u32 = 8;
 /// A campaign ends after this many runs in a row without a plan or news; four times as many if the function waits.
-const IDLE_RUNS: u32 = 200;
-/// How many of the decisions before a goal are turned.
+const IDLE_RUNS: u32 = 400;
+/// How many decisions of such a run are turned: just before the goal, and anywhere.
 const TURNS: usize = 3;
+const FAR_TURNS: usize = 24;
+/// A condition is followed back through no more operations than this.
+const MAX_DEPTH: usize = 200;
+/// A run that shows its values to be badly chosen starts again; for the sake of a callee, only this often.
+const FOREIGN_RESTARTS: u32 = 6;
+/// Runs with extreme values or with callees left to themselves can be long, so they get this part of the steps.
+const BOLD_SHARE: u64 = 5;
 const FIRST_FUEL: u64 = 30_000;
 /// What a run costs besides its steps.
 const RUN_COST: u64 = 100;
@@ -103,6 +110,8 @@ pub struct Campaign<'a> {
     /// The runs that came to a proper end, and their steps.
     complete: (u64, u64),
     spent: u64,
+    spent_boldly: u64,
+    restarts: u32,
     budget: u64,
     idle: u32,
 }
@@ -123,6 +132,8 @@ impl<'a> Campaign<'a> {
             reached,
             complete: (0, 0),
             spent: 0,
+            spent_boldly: 0,
+            restarts: 0,
             budget,
             idle: 0,
         }
@@ -155,8 +166,10 @@ impl<'a> Campaign<'a> {
     }
 
     fn carry_out(&mut self, plan: Plan) -> Result<(), Discord> {
-        let wild = if plan.goal.is_some() { 0 } else { [0, 0, 64, 8][self.random.random_range(0..4)] };
-        self.inputs.rewind(&plan.tape[..plan.length], Style { wild, quiet: self.random.random_ratio(3, 4) });
+        let is_bold = self.spent > BOLD_SHARE * self.spent_boldly && self.random.random();
+        let wild = if is_bold && plan.goal.is_none() { [0, 64, 8][self.random.random_range(0..3)] } else { 0 };
+        let style = Style { wild, quiet: !is_bold || wild > 0 && self.random.random() };
+        self.inputs.rewind(&plan.tape[..plan.length], style);
         plan.changes.iter().for_each(|&(index, word)| self.inputs.tape[index].word = word);
         let (seed, Bench { memory, record, trail }) = (self.random.random(), &mut *self.bench);
         record.clear();
@@ -168,13 +181,17 @@ impl<'a> Campaign<'a> {
         };
         let fuel = plan.fuel.max(FIRST_FUEL + 2 * self.complete.1 / self.complete.0.max(1));
         let (ending, steps) = moment.run_original(&mut world, trail, fuel);
-        self.spent += RUN_COST + steps + moment.run_candidate(self.unit, &mut world, ending, steps)?;
+        let cost = RUN_COST + steps + moment.run_candidate(self.unit, &mut world, ending, steps)?;
+        self.spent += cost;
+        self.spent_boldly += if is_bold { cost } else { 0 };
 
         let known = self.reached.len();
         let is_compared = |&&(_, events): &&(Site, usize)| ending.is_complete() || events < record.events.len();
         self.reached.extend(trail.sites.iter().filter(is_compared).map(|&(site, _)| site));
         let mut has_news = self.reached.len() > known;
-        if self.inputs.has_learned {
+        let lesson = self.inputs.lesson;
+        self.restarts += u32::from(lesson == Lesson::Foreign);
+        if lesson == Lesson::Own || lesson == Lesson::Foreign && self.restarts <= FOREIGN_RESTARTS {
             self.add(0, Plan { goal: None, ..plan });
             return Ok(());
         }
@@ -298,14 +315,14 @@ impl<'a> Campaign<'a> {
     fn turn(&mut self, same: &Plan, passage: Passage, attempts: u32) -> Option<Plan> {
         let decisions = &self.bench.record.decisions;
         let is_direct = depends_on_inputs(passage.decision.condition) && (attempts < 4 || self.random.random());
-        let back = self.random.random_range(1..=attempts as usize);
+        let back = self.random.random_range(1..=(attempts as usize).min(passage.earlier).max(1));
         let decision = if is_direct { passage.decision } else { decisions[passage.earlier.checked_sub(back)?] };
         let plan = self.flip(same, decision)?;
         Some(if self.random.random() { plan } else { Plan { length: decision.inputs, ..plan } })
     }
 
     fn flip(&mut self, same: &Plan, decision: Decision) -> Option<Plan> {
-        let (index, value) = self.bench.record.terms.flip(decision.condition, &mut self.random)?;
+        let (index, value) = self.bench.record.terms.flip(decision.condition, MAX_DEPTH, &mut self.random)?;
         Some(Plan { changes: vec![(index, Word::number(value))], ..same.clone() })
     }
 
@@ -317,8 +334,8 @@ impl<'a> Campaign<'a> {
         };
         let fuel = (2 * same.fuel).next_power_of_two();
         if ending == Ending::OutOfFuel && fuel < self.budget / 4 {
-            self.pursue(Goal::Fuel(fuel), |_, attempts| {
-                (culprit.is_none() || attempts % 4 == 0).then(|| Plan { fuel, ..same.clone() })
+            self.pursue(Goal::Fuel(fuel), |it, attempts| {
+                (culprit.is_none() || it.complete.0 == 0 || attempts % 4 == 0).then(|| Plan { fuel, ..same.clone() })
             });
         }
         self.pursue(
@@ -354,8 +371,10 @@ impl<'a> Campaign<'a> {
         let before = reached.iter().flat_map(|passage| passage.earlier.saturating_sub(TURNS)..passage.earlier);
         let before: Vec<Decision> =
             before.collect::<BTreeSet<usize>>().into_iter().map(|index| decisions[index]).collect();
-        for decision in before {
-            let (plan, urgency) = (self.flip(same, decision), self.random.random_range(4..16));
+        let own = decisions.iter().copied().filter(|decision| decision.is_own);
+        let far = own.choose_multiple(&mut self.random, FAR_TURNS).into_iter().map(|decision| (decision, 16..64));
+        for (decision, urgencies) in before.into_iter().map(|decision| (decision, 4..16)).chain(far) {
+            let (plan, urgency) = (self.flip(same, decision), self.random.random_range(urgencies));
             plan.into_iter().for_each(|plan| self.add(urgency, plan));
         }
         for number in 0..VARIATIONS {

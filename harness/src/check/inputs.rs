@@ -13,6 +13,7 @@ use crate::shadow::Word;
 /// Made-up objects lie this far apart, in the heap.
 const OBJECT_WORDS: u32 = 0x400;
 const OBJECTS: std::ops::Range<u32> = 0x400..0x800;
+const MAX_REVISIONS: u32 = 2;
 const MAX_FAVOURITES: usize = 8;
 const EDGE_INTEGERS: [i32; 8] = [-1, -2, 255, 256, 65_536, i32::MAX, i32::MIN, i32::MIN + 1];
 const EDGE_FLOATS: [f32; 8] = [0.0, -0.0, 1.0, -1.0, 0.5, 1e-30, 3e9, -1e30];
@@ -35,6 +36,11 @@ struct Habit {
     /// Once a value has ended a run early: the size that later ones stay below, and whether they avoid zero.
     limit: Option<u32>,
     is_divisor: bool,
+    /// Whether a callee that is checked by itself asks for them, the value that gets through it quickest, and how
+    /// often that has been revised.
+    is_foreign: bool,
+    quickest: Option<u32>,
+    revisions: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +57,16 @@ pub struct Input {
 pub struct Style {
     /// One value in so many is an extreme one, and none if this is zero.
     pub wild: u32,
-    /// Whether callees that are checked by themselves get zeros, which make most loops and branches short.
+    /// Whether callees that are checked by themselves get the values that make their loops and branches short.
     pub quiet: bool,
+}
+
+/// Whether a run has shown that values were badly chosen, and in whose code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lesson {
+    None,
+    Foreign,
+    Own,
 }
 
 pub struct Inputs<'a> {
@@ -60,8 +74,7 @@ pub struct Inputs<'a> {
     /// How much of the tape this run has used.
     pub used: usize,
     pub style: Style,
-    /// Whether this run has shown that a value was of the wrong sort.
-    pub has_learned: bool,
+    pub lesson: Lesson,
     /// By address, the words of the tape that the run has not come to since it left the tape's path.
     spare: FxHashMap<u32, Word>,
     habits: Vec<Habit>,
@@ -73,14 +86,14 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(targets: &'a [Word]) -> Inputs<'a> {
         let (tape, style, spare, habits, by_key) = Default::default();
-        Inputs { tape, used: 0, style, has_learned: false, spare, habits, by_key, targets }
+        Inputs { tape, used: 0, style, lesson: Lesson::None, spare, habits, by_key, targets }
     }
 
     pub fn rewind(&mut self, tape: &[Input], style: Style) {
         self.tape.clear();
         self.spare.clear();
         self.tape.extend_from_slice(tape);
-        (self.used, self.style, self.has_learned) = (0, style, false);
+        (self.used, self.style, self.lesson) = (0, style, Lesson::None);
     }
 
     /// The next value, for the instruction that `key` stands for. Once the run has left the tape's path, the rest of
@@ -92,14 +105,12 @@ impl<'a> Inputs<'a> {
         });
         if self.tape.get(self.used).is_none_or(|input| input.source != source) {
             self.set_rest_aside();
+            self.habits[source as usize].is_foreign = is_foreign;
             let habit = &self.habits[source as usize];
-            let word = match address.and_then(|address| self.spare.get(&address)) {
-                Some(&word) => word,
-                None if is_foreign && self.style.quiet && habit.sort == Sort::Integer && !habit.is_divisor => {
-                    Word::number(0)
-                }
-                None => self.draw(habit, self.style.wild, random),
-            };
+            let zero = (habit.sort == Sort::Integer && !habit.is_divisor).then_some(0);
+            let quickest = habit.quickest.or(zero).filter(|_| is_foreign && self.style.quiet).map(Word::number);
+            let word = address.and_then(|address| self.spare.get(&address)).copied().or(quickest);
+            let word = word.unwrap_or_else(|| self.draw(habit, self.style.wild, random));
             self.tape.push(Input { word, source, address });
         }
         self.tape[self.used].address = address;
@@ -151,8 +162,19 @@ impl<'a> Inputs<'a> {
     pub fn learn(&mut self, index: usize, sort: Sort) {
         let habit = self.habit(index);
         if habit.sort != sort && (habit.sort == Sort::Integer || sort == Sort::Code) {
-            *habit = Habit { sort, ..Habit::default() };
-            self.has_learned = true;
+            *habit = Habit { sort, is_foreign: habit.is_foreign, ..Habit::default() };
+            self.lesson =
+                if habit.is_foreign && sort != Sort::Code { Lesson::Foreign } else { Lesson::Own }.max(self.lesson);
+        }
+    }
+
+    /// With `value` at `index`, a callee would have taken a shortcut. One that `is_stuck` has the last word.
+    pub fn hasten(&mut self, index: usize, value: u32, is_stuck: bool) {
+        let habit = self.habit(index);
+        if habit.is_foreign && (is_stuck || habit.revisions < MAX_REVISIONS) && habit.quickest != Some(value) {
+            (habit.quickest, habit.revisions) =
+                (Some(value), if is_stuck { MAX_REVISIONS } else { habit.revisions + 1 });
+            self.lesson = self.lesson.max(Lesson::Foreign);
         }
     }
 
@@ -173,6 +195,7 @@ impl<'a> Inputs<'a> {
         let habit = self.habit(index);
         habit.favourites.retain(|&favourite| favourite != value);
         let size = if habit.sort == Sort::Float { f32::from_bits(value).abs() as u32 } else { value };
+        habit.quickest.take_if(|quickest| *quickest == value);
         habit.is_divisor |= value == 0;
         habit.limit = Some(match (habit.sort, size) {
             (Sort::Float, 0) => 64,

@@ -16,6 +16,7 @@ mod inputs;
 mod memory;
 mod original;
 mod run;
+mod shortcuts;
 mod subject;
 mod terms;
 

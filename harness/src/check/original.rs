@@ -18,6 +18,11 @@ const UNSTABLE: Tag = Tag::new(Kind::Unstable, 0);
 /// A run notes no more decisions than this.
 const MAX_DECISIONS: usize = 1 << 17;
 
+/// A run that has missed one shortcut this often may be in a loop without end.
+const STUCK: u32 = 64;
+/// An input that is further than this from a branch has other uses, which a shortcut would spoil.
+const SHORTCUT_DEPTH: usize = 4;
+
 /// An event that the candidate must make too.
 #[derive(Clone, Copy)]
 pub struct Expected {
@@ -32,6 +37,8 @@ pub struct Expected {
 pub struct Decision {
     pub condition: Word,
     pub site: Site,
+    /// Whether it is in the function that is being checked.
+    pub is_own: bool,
     /// How much of the tape had been used, and how many events had been made.
     pub inputs: usize,
     pub events: usize,
@@ -73,6 +80,8 @@ pub struct Record {
     pub forks: FxHashMap<(u32, Site), Fork>,
     /// By the address of the candidate's branch, and whether its condition was not zero.
     pub echoes: FxHashMap<u32, [Option<Echo>; 2]>,
+    /// How often the run has missed the shortcut at each site.
+    detours: FxHashMap<Site, u32>,
     /// The number that is likeliest to have ended the run early.
     pub culprit: Option<Word>,
     /// The last index that was added to an address, and the tag of that.
@@ -87,6 +96,7 @@ impl Record {
         self.indices.clear();
         self.forks.clear();
         self.echoes.clear();
+        self.detours.clear();
         (self.culprit, self.last_index) = (None, None);
     }
 }
@@ -241,8 +251,9 @@ impl Host for World<'_, '_> {
     #[inline(always)]
     fn branch(&mut self, at: &Tracker, condition: Word) {
         let (Record { decisions, forks, events, .. }, context) = (&mut *self.record, at.frames.top().context);
-        let decision = Decision { condition, site: at.site, inputs: self.inputs.used, events: events.len() };
-        if context & FOREIGN == 0 {
+        let is_own = context & FOREIGN == 0;
+        let decision = Decision { condition, site: at.site, is_own, inputs: self.inputs.used, events: events.len() };
+        if is_own {
             let (count, sample) =
                 &mut forks.entry((context, at.site)).or_default().sides[usize::from(condition.value != 0)];
             *count += 1;
@@ -253,8 +264,22 @@ impl Host for World<'_, '_> {
                 *sample = Some(Passage { decision, earlier: decisions.len() });
             }
         }
-        if depends_on_inputs(condition) && decisions.len() < MAX_DECISIONS {
+        if !depends_on_inputs(condition) {
+            return;
+        }
+        if decisions.len() < MAX_DECISIONS {
             decisions.push(decision);
+        }
+        if !is_own && self.inputs.style.quiet && self.subject.shortcuts[at.site as usize] == Some(condition.value == 0)
+        {
+            let detours = self.record.detours.entry(at.site).or_default();
+            *detours += 1;
+            let is_stuck = detours.is_multiple_of(STUCK);
+            if (*detours == 1 || is_stuck)
+                && let Some((index, value)) = self.record.terms.flip(condition, SHORTCUT_DEPTH, self.random)
+            {
+                self.inputs.hasten(index, value, is_stuck);
+            }
         }
     }
 

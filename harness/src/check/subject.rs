@@ -8,6 +8,7 @@ use v32_opt::asm::{Instr, Label, Operand, Program, Statement};
 use v32_opt::machine::Liveness;
 use v32_opt::{Convention, Options, Outcome, Place, Treatment};
 
+use super::shortcuts::shortcuts;
 use crate::map::Map;
 use crate::shadow::{Kind, Listing, Site, Word};
 
@@ -51,6 +52,8 @@ pub struct Subject<'a> {
     pub inlined: FxHashSet<Site>,
     /// For each function, whether it or a callee has a WAIT.
     pub waits: Vec<bool>,
+    /// By site: see [`shortcuts`].
+    pub shortcuts: Vec<Option<bool>>,
     /// By function and offset.
     pub repairs: FxHashMap<(usize, i32), u32>,
     /// For each word of the candidate at which a branch starts, the instruction of the original that it came from.
@@ -100,6 +103,7 @@ impl<'a> Subject<'a> {
             units: units(listing, outcome, &labelled),
             targets: taken().map(target).collect(),
             inlined: inlined.map(|(_, &site)| site).collect(),
+            shortcuts: shortcuts(listing),
             waits: waiting_functions(listing),
             repairs: repairs.collect(),
             moved: listing.objects.iter().map(|object| address(&object.name)).collect(),

@@ -12,8 +12,6 @@ use crate::shadow::{Kind, Tag, Word};
 
 /// Numbers that a run calculates after this many count as constants.
 const MAX_TERMS: usize = 1 << 19;
-/// A wish is passed down no further than this.
-const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Copy)]
 pub enum Term {
@@ -92,10 +90,11 @@ impl Terms {
         found
     }
 
-    /// An input, and a value for it that may turn `condition` from zero to not zero or back.
-    pub fn flip(&self, condition: Word, random: &mut Random) -> Option<(usize, u32)> {
+    /// An input, and a value for it that may turn `condition` from zero to not zero or back. The input lies
+    /// fewer than `depth` operations away.
+    pub fn flip(&self, condition: Word, depth: usize, random: &mut Random) -> Option<(usize, u32)> {
         let (mut word, mut wanted) = (condition, u32::from(condition.value == 0));
-        for _ in 0..MAX_DEPTH {
+        for _ in 0..depth {
             (word, wanted) = match self.of(word)? {
                 Term::Input(index) => return (wanted != word.value).then_some((index, wanted)),
                 Term::Unary(op, a) => (a, undo_unary(op, wanted, random)),

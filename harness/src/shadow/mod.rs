@@ -312,7 +312,10 @@ impl Tracker {
             (first, Tag::NUMBER) if matches!(op, BinOp::Iadd | BinOp::Isub) => first,
             _ => self.mix(listing, host, op, a, b)?,
         };
-        Ok(Word { value: op.eval(a.value, b.value).inspect_err(|_| host.failing(b))?, tag })
+        Ok(Word {
+            value: op.eval(a.value, b.value).inspect_err(|_| host.failing(if b.tag == Tag::NUMBER { a } else { b }))?,
+            tag,
+        })
     }
 
     /// The tag of an operation on words that are not both numbers.

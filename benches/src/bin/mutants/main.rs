@@ -53,6 +53,10 @@ struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
 
+    /// Millions of cycles to explore each game for [default: as a build does]
+    #[arg(long)]
+    explore: Option<u64>,
+
     /// Shows the code around each survivor
     #[arg(long)]
     show: bool,
@@ -99,7 +103,8 @@ fn mutate(path: &Path, kinds: Vec<Kind>, args: &Args) -> Result<Vec<Verdict>> {
     let game = Game::new(Cartridge::new(source.words.clone(), assets), Engine::default());
     let (program, progress) = (source.program(), Progress::new(true));
     let code = Code::new(program);
-    let settings = PlaySettings { seed: 1, frames: 1800, given: None, budget: None };
+    let settings =
+        PlaySettings { seed: 1, frames: 1800, given: None, budget: args.explore.map(|millions| millions * 1_000_000) };
     let book = safe::gather_plays(&game, &code, settings, None, &progress);
     let job = Job { program, code: &code, game: &game, book: &book, progress: &progress };
     let build =
@@ -136,7 +141,9 @@ fn mutate(path: &Path, kinds: Vec<Kind>, args: &Args) -> Result<Vec<Verdict>> {
     };
     let (verdicts, survivors): (Vec<Verdict>, Vec<Option<String>>) = mutants.par_iter().map(judge).unzip();
     let survivors: Vec<String> = survivors.into_iter().flatten().collect();
-    print!("{}: {} of {} survive\n{}", path.display(), survivors.len(), verdicts.len(), survivors.concat());
+    let (by_play, in_all) = (build.coverage.percent(), build.checked.percent());
+    println!("{}: play reaches {by_play:.1}%, and with the check {in_all:.1}%", path.display());
+    print!("  {} of {} survive\n{}", survivors.len(), verdicts.len(), survivors.concat());
     Ok(verdicts)
 }
 
