@@ -78,6 +78,11 @@ passes! {
     LoopUnswitch "loop-unswitch" [O3] "Takes a branch that never changes out of a loop, by copying the loop"
     LoopUnroll "loop-unroll" [O3 Os] "Lays several rounds of a counted loop, or all of them, end to end"
     LoopCounters "loop-counters" [O3 Os] "Steps addresses in place of computing them, and counts to zero"
+
+    MergeTails "merge-tails" [Os] "Shares the instructions that several paths end with"
+    FoldFunctions "fold-functions" [Os] "Turns a function that repeats another's code into a jump to it"
+    Outline "outline" [Os] "Turns a run of instructions that cold code repeats into a routine"
+    ShortForms "short-forms" [Os] "Clears a register with XOR, which is a word shorter"
 }
 
 impl Pass {

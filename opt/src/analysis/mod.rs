@@ -10,6 +10,7 @@ mod rom;
 mod safety;
 mod tags;
 mod weights;
+mod words;
 
 pub use effects::{Effects, Environment, Footprint};
 pub use induction::{Affine, Induction, Passes, Sum, Test};
@@ -20,3 +21,4 @@ pub use ranges::Ranges;
 pub use rom::Rom;
 pub use tags::Known;
 pub use weights::{Price, estimate_weights};
+pub use words::{Touched, Word};

@@ -115,3 +115,51 @@ pub fn check(f: &Function, steps: &Steps) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use v32_emu::isa::{Reg, RegSet};
+
+    use super::super::{Abis, allocate::allocate, lifetimes::Lifetimes};
+    use super::*;
+    use crate::ir::{self, Loops};
+
+    /// Two values that swap in a loop, and one that outlives a call.
+    const FUNCTION: &str = "function f ( R1 R2 ) -> ( R0 ) *1
+        b0 ( v0 v1 )
+          v2 = in 256
+          jump -> b1 ( v0 v1 ) *1
+        b1 ( v3 v4 )
+          v5 = isub v3 v4
+          v6 = call R0 ( R0 ) v5
+          v7 = result R0 v6
+          branch v7 -> b1 ( v4 v3 ) *9 -> b2 ( ) *1
+        b2 ( )
+          v8 = imul v2 v3
+          return v8";
+
+    #[test]
+    fn every_dropped_or_misdirected_step_is_caught() {
+        let mut f = ir::parse(FUNCTION).unwrap();
+        let ((cfg, loops), abis) = (Loops::with_preheaders(&mut f), Abis::default());
+        let lifetimes = Lifetimes::new(&f, &cfg, &abis);
+        let allocation = allocate(&f, &cfg, &loops, &lifetimes, None, RegSet::GENERAL);
+        let fresh = || Steps::new(&f, &lifetimes, &allocation, None, RegSet::GENERAL);
+        assert_eq!(check(&f, &fresh()), Ok(()));
+        let mut planted = 0;
+        for block in f.blocks.keys() {
+            for index in 0..fresh().blocks[block].steps.len() {
+                let (mut dropped, mut misdirected) = (fresh(), fresh());
+                dropped.blocks[block].steps.remove(index);
+                match &mut misdirected.blocks[block].steps[index] {
+                    Step::Move { from, .. } => *from = Location::Reg(Reg::BP),
+                    Step::Run { result, .. } => *result = Some(Reg::BP),
+                    _ => continue,
+                }
+                assert!(check(&f, &dropped).is_err() && check(&f, &misdirected).is_err(), "step {index} of {block}");
+                planted += 1;
+            }
+        }
+        assert!(planted > 5);
+    }
+}

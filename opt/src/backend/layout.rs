@@ -18,7 +18,7 @@ const MAX_COPY_WORDS: u32 = 48;
 /// How many times a copy may in turn be extended by a copy.
 const COPY_ROUNDS: usize = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Line {
     Instr(Instr, Source),
     /// A load or store that must stay.
@@ -29,6 +29,8 @@ pub enum Line {
         number: usize,
         source: Source,
     },
+    /// Calls the outlined routine with this number.
+    CallShared(usize, Source),
     /// The start of the block with this number.
     Label(usize),
     Jump(usize, Source),
@@ -38,6 +40,38 @@ pub enum Line {
         to: usize,
         source: Source,
     },
+}
+
+impl Line {
+    fn source_mut(&mut self) -> Option<&mut Source> {
+        match self {
+            Line::Instr(_, source)
+            | Line::Volatile(_, source)
+            | Line::TableAddress { source, .. }
+            | Line::CallShared(_, source)
+            | Line::Jump(_, source)
+            | Line::Branch { source, .. } => Some(source),
+            Line::Label(_) => None,
+        }
+    }
+
+    pub fn source(&self) -> Option<Source> {
+        self.clone().source_mut().copied()
+    }
+
+    /// The same line, as if it came from elsewhere.
+    pub fn from(mut self, source: Source) -> Line {
+        self.source_mut().into_iter().for_each(|own| *own = source);
+        self
+    }
+
+    pub fn words(&self) -> u32 {
+        match self {
+            Line::Instr(instr, _) | Line::Volatile(instr, _) => instr.words(),
+            Line::Label(_) => 0,
+            _ => 2,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +85,8 @@ pub struct Target {
 pub struct Listing {
     pub lines: Vec<Line>,
     pub tables: BTreeMap<usize, Vec<usize>>,
+    /// How often each block runs.
+    pub weights: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -98,14 +134,6 @@ impl End {
             }
             End::Table { .. } | End::Stop => 0.0,
         }
-    }
-}
-
-impl MachineBlock {
-    fn words(&self) -> u32 {
-        let words =
-            |line: &Line| if let Line::Instr(instr, _) | Line::Volatile(instr, _) = line { instr.words() } else { 0 };
-        self.lines.iter().map(words).sum()
     }
 }
 
@@ -180,22 +208,23 @@ fn chain(blocks: &mut [MachineBlock]) -> Vec<usize> {
 }
 
 fn copy_targets(blocks: &mut [MachineBlock], order: &[usize], price: Price, permit: Permit) -> bool {
+    let mut following = vec![None; blocks.len()];
+    order.windows(2).for_each(|pair| following[pair[0]] = Some(pair[1]));
     let mut changed = false;
-    for (position, &from) in order.iter().enumerate() {
+    for &from in order {
         let End::Jump(Target { block: to, .. }) = blocks[from].end else { continue };
-        if to == from || order.get(position + 1) == Some(&to) {
+        if to == from || following[from] == Some(to) || blocks[to].lines.len() > MAX_COPY_WORDS as usize {
             continue;
         }
         let (weight, mut copy) = (blocks[from].weight, blocks[to].clone());
         // A copy that ends in a jump has saved one only if its original needed one too.
-        let falls =
-            order.windows(2).any(|pair| pair[0] == to && matches!(copy.end, End::Jump(next) if next.block == pair[1]));
+        let falls = matches!(copy.end, End::Jump(next) if Some(next.block) == following[to]);
         let (saved, end_words) = match copy.end {
             End::Jump(_) => (if falls { 0.5 } else { 1.0 }, 2),
             End::Branch { .. } => (1.0 - copy.end.jump_share(), 4),
             End::Table { .. } | End::Stop => (1.0, 0),
         };
-        let words = copy.words() + end_words;
+        let words = copy.lines.iter().map(Line::words).sum::<u32>() + end_words;
         if words <= MAX_COPY_WORDS && price.affords(weight * saved, f64::from(words) - 2.0) && permit.fire() {
             let share = (weight / copy.weight.max(f64::MIN_POSITIVE)).min(1.0);
             copy.end.targets().into_iter().for_each(|target| target.weight *= share);
@@ -210,7 +239,7 @@ fn copy_targets(blocks: &mut [MachineBlock], order: &[usize], price: Price, perm
 }
 
 fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Listing {
-    let Listing { mut lines, mut tables } = Listing::default();
+    let (mut lines, mut tables) = (Vec::new(), BTreeMap::new());
     for (position, &index) in order.iter().enumerate() {
         let (block, next) = (&blocks[index], order.get(position + 1).copied());
         lines.push(Line::Label(index));
@@ -231,5 +260,5 @@ fn flatten(blocks: &[MachineBlock], order: &[usize]) -> Listing {
         };
         lines.extend((next != Some(otherwise)).then_some(Line::Jump(otherwise, block.source)));
     }
-    Listing { lines, tables }
+    Listing { lines, tables, weights: blocks.iter().map(|block| block.weight).collect() }
 }

@@ -15,14 +15,14 @@ use crate::asm::{Data, Instr, Item, Label, Labels, Operand, Origin, Program, Sta
 use crate::flow::{Code, Flow};
 use crate::ir::{Body, Func, Module, Source};
 
-/// `labels` are the program's, and may have grown; `heads` has that of each routine. Instructions that no routine reaches stay unless `drop_dead`
-/// agrees.
+/// `labels` are the program's, and may have grown; `heads` has that of each routine. Instructions that no routine
+/// reaches stay unless `drop_dead` agrees.
 pub fn link(
     code: &Code,
     flow: &Flow,
     module: &Module,
     compiled: &Compiled,
-    labels: Labels,
+    mut labels: Labels,
     heads: &SecondaryMap<Func, Option<Label>>,
     mut drop_dead: impl FnMut(usize) -> bool,
 ) -> Program {
@@ -36,6 +36,7 @@ pub fn link(
             body.statements.iter().for_each(|&position| kept[position] = true);
         }
     }
+    let shared = (1..=compiled.shared.len()).map(|number| labels.fresh(&format!("_shared_{number}"))).collect();
     let mut linker = Linker {
         input,
         module,
@@ -44,6 +45,7 @@ pub fn link(
         output: Vec::new(),
         tables: Vec::new(),
         optional: Vec::new(),
+        shared,
     };
     if let Some(top) = compiled.stack_top {
         let start = Statement::new(Item::Instr(Instr::Mov(Reg::SP, Operand::Imm(top))), input[code.start()].origin);
@@ -73,6 +75,10 @@ pub fn link(
             }
         }
     }
+    for (number, lines) in compiled.shared.iter().enumerate() {
+        linker.output.push(Statement::new(Item::Label(linker.shared[number]), Origin::default()));
+        linker.function(Module::START, &Listing { lines: lines.clone(), ..Listing::default() });
+    }
     linker.output.append(&mut linker.tables);
     linker.drop_unused_labels();
     let Program { files, constants, warnings, .. } = code.program;
@@ -91,10 +97,12 @@ struct Linker<'a> {
     tables: Vec<Statement>,
     /// The labels of code that is gone, by their index in the output. Dead code that stays may still name them.
     optional: Vec<usize>,
+    /// The label of each outlined routine.
+    shared: Vec<Label>,
 }
 
 impl Linker<'_> {
-    fn function(&mut self, func: Func, Listing { lines, tables }: &Listing) {
+    fn function(&mut self, func: Func, Listing { lines, tables, .. }: &Listing) {
         let name = &self.module.routines[func].name;
         let stem = if name.starts_with('_') { name.to_string() } else { format!("_{name}") };
         let targets: FxHashSet<usize> = (lines.iter())
@@ -128,6 +136,7 @@ impl Linker<'_> {
                 Line::TableAddress { to, number, source } => {
                     (Instr::Mov(to, Operand::Label(table_labels[&number])), source)
                 }
+                Line::CallShared(number, source) => (Instr::Call(Operand::Label(self.shared[number])), source),
                 Line::Jump(to, source) => (Instr::Jmp(Operand::Label(labels[&to])), source),
                 Line::Branch { when, cond, to, source } => {
                     (Instr::Branch { when, cond, target: Operand::Label(labels[&to]) }, source)

@@ -16,6 +16,7 @@ mod layout;
 mod lifetimes;
 mod link;
 mod moves;
+mod size;
 mod solver;
 mod steps;
 
@@ -31,7 +32,7 @@ use crate::ir::{Body, Callee, Edge, Exit, ExitKind, Func, Function, Loops, Modul
 use crate::passes::Driver;
 use crate::{Pass, Place};
 use encode::FrameLayout;
-use layout::Listing;
+use layout::{Line, Listing};
 
 /// Static frames lie below this address, where the standard BIOS leaves SP, and the stack starts below them.
 const STATIC_TOP: u32 = 0x3F_FFF0;
@@ -42,6 +43,8 @@ pub struct Compiled {
     pub abis: Abis,
     pub solver: solver::Solver,
     code: SecondaryMap<Func, Listing>,
+    /// The routines that outlining made.
+    shared: Vec<Vec<Line>>,
     /// Where SP must start, if there are static frames.
     stack_top: Option<u32>,
 }
@@ -50,7 +53,8 @@ pub struct Compiled {
 pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Option<Label>>) -> Compiled {
     let order = module.call_order();
     let solver = solver::Solver::new(module, driver);
-    let mut compiled = Compiled { abis: Abis::default(), solver, code: SecondaryMap::new(), stack_top: None };
+    let mut compiled =
+        Compiled { abis: Abis::default(), solver, code: SecondaryMap::new(), shared: Vec::new(), stack_top: None };
     // The static words that may be in use during a call to each routine.
     let mut depth = SecondaryMap::<Func, u32>::new();
     // A cycle uses what any of its members does; taking all cycles together is simple and safe.
@@ -116,6 +120,7 @@ pub fn compile(module: &Module, driver: Driver, labels: &SecondaryMap<Func, Opti
         let targets = wave.iter().filter(|&&func| module.routines[func].address_taken);
         indirect_depth = targets.map(|&func| depth[func]).fold(indirect_depth, u32::max);
     }
+    compiled.shared = size::shrink(module, &mut compiled.code, labels, driver.gate);
     let words = depth.values().copied().max().unwrap_or(0);
     compiled.stack_top = (words > 0).then(|| STATIC_TOP - words);
     compiled
@@ -171,6 +176,9 @@ impl Job<'_> {
         let mut blocks = encode::encode(&f, &cfg, &steps, &frame, self.labels);
         if let Some(permit) = tail_calls {
             encode::jump_to_tails(&mut blocks, permit);
+        }
+        if let Some(permit) = gate.permit(Pass::MergeTails, &f.name) {
+            size::merge_tails(&mut blocks, permit);
         }
         (steps.abi, layout::lay_out(blocks, self.driver.env.price, layout), static_words)
     }

@@ -10,14 +10,21 @@ use super::inline::{Inliner, Offer};
 use crate::analysis::Price;
 use crate::ir::{Callee, Cfg, Func, Loops, Module};
 
-/// The part of all cycles that doubling the code must save. An estimate is trusted less than a profile.
-const WITH_PROFILE: f64 = 0.01;
-const WITH_ESTIMATE: f64 = 0.015;
-/// The code may grow back to this part of the input's words, by no more than `MAX_GROWTH` and a twentieth of them,
-/// which bounds the time as well; and a small program by `MIN_GROWTH` in any case.
-const BUDGET: f64 = 0.85;
+/// How freely words are spent.
+struct Terms {
+    /// The part of all cycles that doubling the code must save.
+    share: f64,
+    /// The part of the input's words that a large program may grow by, which bounds the time as well.
+    growth: f64,
+}
+
+const WITH_PROFILE: Terms = Terms { share: 0.01, growth: 0.18 };
+const WITH_ESTIMATE: Terms = Terms { share: 0.015, growth: 0.05 };
+/// The code may grow back to this part of the input's words; a small program by `MIN_GROWTH` in any case, and a
+/// large one by `FREE_GROWTH` beyond its terms.
+const BUDGET: f64 = 0.9;
 const MIN_GROWTH: f64 = 400.0;
-const MAX_GROWTH: f64 = 15_000.0;
+const FREE_GROWTH: f64 = 15_000.0;
 /// The words that all loop passes add, for each that unrolling alone would.
 const LOOP_GROWTH: f64 = 1.5;
 
@@ -43,11 +50,12 @@ pub struct Budget {
 impl Budget {
     pub fn new(module: &Module, inliner: &Inliner, input_words: u32, profiled: bool) -> Budget {
         let order: Vec<Func> = module.call_order().waves.concat();
-        let lowest = Price::new(module, if profiled { WITH_PROFILE } else { WITH_ESTIMATE });
+        let terms = if profiled { WITH_PROFILE } else { WITH_ESTIMATE };
+        let lowest = Price::new(module, terms.share);
         let mut budget = Budget { order: order.clone(), forecasts: SecondaryMap::new(), lowest, words: 0.0 };
         budget.review(module, &order, Some(inliner));
         let (least, input) = (budget.words_at(Price::NEVER), f64::from(input_words));
-        budget.words = least + (BUDGET * input - least).clamp(MIN_GROWTH, MAX_GROWTH + input / 20.0);
+        budget.words = least + (BUDGET * input - least).clamp(MIN_GROWTH, FREE_GROWTH + input * terms.growth);
         budget
     }
 

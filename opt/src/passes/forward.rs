@@ -8,90 +8,13 @@
 //! ```
 
 use cranelift_entity::SecondaryMap;
-use v32_emu::isa::ADDRESS_MASK;
 
 use crate::Permit;
-use crate::analysis::{Interval, Memory, Region};
+use crate::analysis::{Memory, Touched, Word};
 use crate::ir::{Block, Function, Loops, Op, Value};
 
 /// How many words are followed at once; the oldest is forgotten first.
 const MAX_WORDS: usize = 64;
-
-/// The word that a load or store names.
-#[derive(Clone, Copy)]
-pub struct Word {
-    pub base: Value,
-    pub offset: i32,
-    pub region: Region,
-}
-
-impl Word {
-    pub fn of(f: &Function, memory: &Memory, access: Value, block: Block) -> Word {
-        let offset = f[access].op.offset().expect("only loads and stores name a word");
-        Word { base: f[access].args[0], offset, region: memory.accessed(f, access, block) }
-    }
-
-    /// The same word without what only the branches above some other block said about it.
-    fn seen_from(self, f: &Function, memory: &Memory, block: Block) -> Word {
-        Word { region: memory.region(f, self.base, Interval::exactly(self.offset), block), ..self }
-    }
-
-    fn same_offset(self, other: Word) -> bool {
-        (self.offset ^ other.offset) as u32 & ADDRESS_MASK == 0
-    }
-
-    pub fn is(self, other: Word) -> bool {
-        self.base == other.base && self.same_offset(other)
-    }
-
-    fn may_be(self, other: Word) -> bool {
-        if self.base == other.base { self.same_offset(other) } else { self.region.overlaps(other.region) }
-    }
-}
-
-/// Everything that some code may write, or may read.
-#[derive(Default)]
-pub struct Touched {
-    words: Vec<Word>,
-    regions: Vec<Region>,
-}
-
-impl Touched {
-    pub fn add(&mut self, f: &Function, memory: &Memory, inst: Value, block: Block, writes: bool) {
-        match f[inst].op {
-            Op::Load { .. } if !writes => self.words.push(Word::of(f, memory, inst, block)),
-            Op::Store { .. } if writes => self.words.push(Word::of(f, memory, inst, block)),
-            op if op.touches_memory() && op.offset().is_none() => {
-                self.regions.extend(memory.touched(f, inst, block, writes))
-            }
-            _ => {}
-        }
-    }
-
-    pub fn by(f: &Function, memory: &Memory, inst: Value, block: Block, writes: bool) -> Touched {
-        let mut touched = Touched::default();
-        touched.add(f, memory, inst, block, writes);
-        touched
-    }
-
-    /// What these blocks may write.
-    pub fn written_in(f: &Function, memory: &Memory, blocks: &[Block]) -> Touched {
-        let mut touched = Touched::default();
-        for &block in blocks {
-            f[block].insts.iter().for_each(|&inst| touched.add(f, memory, inst, block, true));
-        }
-        touched
-    }
-
-    pub fn overlaps(&self, region: Region) -> bool {
-        self.words.iter().map(|word| &word.region).chain(&self.regions).any(|other| other.overlaps(region))
-    }
-
-    pub fn includes(&self, word: Word) -> bool {
-        self.regions.iter().any(|region| region.overlaps(word.region))
-            || self.words.iter().any(|other| other.may_be(word))
-    }
-}
 
 fn remember<T>(list: &mut Vec<T>, item: T) {
     if list.len() == MAX_WORDS {

@@ -13,9 +13,8 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 use crate::Permit;
-use crate::analysis::{Environment, Memory, Region};
+use crate::analysis::{Environment, Memory, Region, Touched, Word};
 use crate::ir::{Block, Cfg, Copier, Function, Loop, Loops, Op, Value};
-use crate::passes::forward::{Touched, Word};
 
 /// How many calls are remembered at once; the oldest is forgotten first.
 const MAX_CALLS: usize = 32;

@@ -14,9 +14,8 @@ use std::mem;
 use cranelift_entity::SecondaryMap;
 
 use crate::Permit;
-use crate::analysis::{Environment, Memory};
+use crate::analysis::{Environment, Memory, Touched, Word};
 use crate::ir::{Block, Cfg, EdgeId, Function, Loops, Op, Value};
-use crate::passes::forward::{Touched, Word};
 
 pub fn sink(f: &mut Function, env: &Environment, permit: Permit) -> bool {
     if !permit.fire() {

@@ -5,9 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::Permit;
-use crate::analysis::{Environment, Memory};
+use crate::analysis::{Environment, Memory, Touched, Word};
 use crate::ir::{Block, Cfg, Function, Loops, Op, Value};
-use crate::passes::forward::{Touched, Word};
 
 pub fn hoist_invariants(f: &mut Function, env: &Environment, permit: Permit) -> bool {
     let (cfg, loops) = Loops::with_preheaders(f);

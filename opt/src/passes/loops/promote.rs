@@ -8,9 +8,8 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::Permit;
-use crate::analysis::{Environment, Memory};
+use crate::analysis::{Environment, Memory, Touched, Word};
 use crate::ir::{Block, Cfg, EdgeId, Function, Loop, Loops, Op, Source, Value, Var};
-use crate::passes::forward::{Touched, Word};
 
 /// More words than this would only be spilled again.
 const MAX_PER_LOOP: usize = 8;
