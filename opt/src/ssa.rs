@@ -118,6 +118,7 @@ impl Optimizer<'_> {
         self.each(&self.module.routines.keys().collect::<Vec<_>>(), |driver, _, _, f| driver.unpack(f));
         self.prune();
         self.bottom_up(|driver, f| {
+            driver.free_frame(f);
             if driver.round(f) {
                 driver.fold(f);
             }

@@ -125,6 +125,11 @@ impl Driver<'_> {
         *f = f.compacted();
     }
 
+    /// Promotes the frame words that only a trial shows to be private.
+    pub fn free_frame(&self, f: &mut Function) {
+        self.run(Self::promotion(f), f, promote::promote_on_trial);
+    }
+
     /// One round of the passes that only take work away; true if another might find more.
     pub fn round(&self, f: &mut Function) -> bool {
         let blocks = f.blocks.len();
@@ -163,6 +168,7 @@ impl Driver<'_> {
     /// Everything that is done to a function once the calls that stay are known.
     pub fn optimize(&self, f: &mut Function) {
         if !f.slots.is_empty() {
+            self.free_frame(f);
             self.survey(f, &[(Pass::DeadStores, unread::unread_stores)]);
         }
         self.run(Pass::LoopRotate, f, loops::rotate);
