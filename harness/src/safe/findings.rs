@@ -17,7 +17,7 @@ pub struct Findings {
     unreached: Vec<String>,
     left_alone: Vec<LeftAlone>,
     timing_changes: Vec<String>,
-    hot_loops: Vec<HotLoop>,
+    hot_regions: Vec<HotRegion>,
 }
 
 #[derive(Serialize)]
@@ -34,11 +34,12 @@ struct LeftAlone {
     reason: String,
 }
 
-/// A loop that the constraint solver worked on. The figures are parts of all cycles.
+/// A loop or stretch of code that the constraint solver worked on. The figures are parts of all cycles.
 #[derive(Serialize)]
-struct HotLoop {
+struct HotRegion {
     function: String,
     line: Option<String>,
+    is_loop: bool,
     share: f64,
     moves: f64,
     /// The least that its moves can take under the solver's model.
@@ -65,9 +66,10 @@ impl Findings {
             Treatment::Kept(reason) => Some(LeftAlone { function: function.name.clone(), reason: reason.clone() }),
             _ => None,
         });
-        let hot_loops = solution.outcome.regions.iter().filter(|region| region.is_loop).map(|region| HotLoop {
+        let hot_regions = solution.outcome.regions.iter().map(|region| HotRegion {
             function: region.function.clone(),
             line: map.line(region.origin),
+            is_loop: region.is_loop,
             share: region.share,
             moves: region.chosen,
             bound: region.bound,
@@ -79,7 +81,7 @@ impl Findings {
             exclusions: exclusions.collect(),
             unreached: build.unreached.clone(),
             left_alone: left_alone.filter(|_| lifts).collect(),
-            hot_loops: hot_loops.collect(),
+            hot_regions: hot_regions.collect(),
             timing_changes: build.before.changes(&build.after),
         }
     }
@@ -91,7 +93,7 @@ impl Findings {
             format!("{what}\n    otherwise, {cause}{line}")
         });
         let left_alone = self.left_alone.iter().map(|kept| format!("{}: {}", kept.function, kept.reason));
-        let hot_loops = self.hot_loops.iter().filter(|found| found.share >= HOT_LOOP).map(|found| {
+        let hot_loops = self.hot_regions.iter().filter(|found| found.is_loop && found.share >= HOT_LOOP).map(|found| {
             let place = found.line.as_ref().unwrap_or(&found.function);
             let verdict = match found.optimal {
                 true => "proved optimal".to_owned(),

@@ -61,7 +61,8 @@ pub(super) struct Reader {
 impl Reader {
     pub fn read(&mut self, text: &str) -> Result<Vec<Rule>, SyntaxError> {
         let mut rules = Vec::new();
-        for (line, text) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
+        let lines = text.trim_start_matches('\u{FEFF}').lines().flat_map(|line| line.split('\r'));
+        for (line, text) in (1..).zip(lines) {
             let text = text.split('#').next().unwrap_or_default().trim();
             let error = |cause| SyntaxError { line, cause };
             for text in alternatives(text).map_err(error)?.into_iter().filter(|text| !text.is_empty()) {

@@ -66,6 +66,11 @@ fn a_spent_budget_is_no_proof() {
 }
 
 #[test]
+fn a_comment_ends_at_any_kind_of_line_end() {
+    assert_eq!(rules::parse("# a\rx + 0 => x # b\r\nx * 1 => x").unwrap().len(), 2);
+}
+
+#[test]
 fn bad_tables_name_the_line_and_the_cause() {
     let deep = format!("{}x => x", "-".repeat(100_000));
     for (text, cause) in [
