@@ -159,7 +159,7 @@ impl<W: Copy> Machine<W> {
     }
 
     /// Each store with the number of card writes before it, and then the number of them all.
-    fn numbered_stores<D: Domain<Word = W>>(&self, d: &D) -> (SmallVec<[(W, Store<W>); 2]>, W) {
+    fn numbered_stores<D: Domain<Word = W>>(&self, d: &D) -> (Vec<(W, Store<W>)>, W) {
         let mut count = d.constant(0);
         let mut number = |store: &Store<W>| {
             let before = count;
