@@ -147,7 +147,7 @@ impl Induction {
         let mut affine = FxHashMap::<Value, Affine>::default();
         let entry = &f[loops.entry(cfg, id)];
         for (index, &param) in f[data.header].params.iter().enumerate() {
-            let mut steps = loops.back_edges(cfg, id).map(|edge| increment(f, param, f[edge].args[index], &invariant));
+            let mut steps = loops.back_edges(cfg, id).map(|edge| increment(f, param, f[edge].args[index], invariant));
             if let Some((step, start)) = steps.next().flatten().zip(invariant(entry.args[index]))
                 && steps.all(|other| other.as_ref() == Some(&step))
             {
