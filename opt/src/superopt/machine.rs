@@ -9,9 +9,6 @@ use v32_emu::isa::{ADDRESS_MASK, BinOp, CARD_BASE, HardwareError, RAM_WORDS, Reg
 
 use crate::asm::{Address, Instr, Operand};
 
-/// Stores, each with its number.
-type NumberedStores<W> = SmallVec<[(W, Store<W>); 2]>;
-
 /// On entry SP is taken to be at least this many words from both ends of RAM.
 pub const STACK_ROOM: u32 = 256;
 /// The address bits that lie within a device.
