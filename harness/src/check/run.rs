@@ -7,6 +7,7 @@ use v32_emu::cpu::{self, Bus, Cpu};
 use v32_emu::isa::{ADDRESS_MASK, CARTRIDGE_BASE, HardwareError, InstructionWord, Port, RAM_WORDS, Reg, RegSet};
 use v32_emu::{End, Event};
 use v32_opt::Place;
+use v32_opt::asm::{Instr, Statement};
 
 use super::memory::{ENTRY_SP, Memory, Stack, is_stack};
 use super::original::{Echo, Expected, Record, World};
@@ -216,7 +217,12 @@ impl Moment {
         }
         let [read_before, read] = subject.live_at_return(self.tracker.site, address);
         let same_place = |reg| (Place::Reg(reg), Place::Reg(reg));
-        let unchanged: Vec<_> = (read_before & RegSet::GENERAL).iter().map(same_place).collect();
+        // A register that is only ever saved counts as read, so what the callees of kept code leave behind is no
+        // result. They are checked against their own conventions, and their effect shows where a caller runs.
+        let calls = |statement: &Statement| matches!(statement.instr(), Some(Instr::Call(_)));
+        let is_leaf = || !subject.candidate.program.statements[unit.statements.clone()].iter().any(calls);
+        let own = if unit.convention.is_none() && is_leaf() { read_before & RegSet::GENERAL } else { RegSet::EMPTY };
+        let unchanged: Vec<_> = own.iter().map(same_place).collect();
         for &(from, to) in unit.convention.map_or(&unchanged, |convention| &convention.outputs) {
             let expected = match from {
                 Place::Reg(reg) => self.tracker.regs()[reg.index()],

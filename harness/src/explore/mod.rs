@@ -38,7 +38,7 @@ const FRESH_START: u32 = 100;
 
 const CYCLES_PER_INSTRUCTION: u64 = 2_500_000;
 const USUAL_INSTRUCTIONS: u64 = 6000;
-const MAX_BUDGET: u64 = 50_000_000_000;
+const MAX_BUDGET: u64 = 36_000_000_000;
 
 /// The cycles that are spent on a program unless the user says otherwise.
 pub fn default_budget(code: &Code) -> u64 {

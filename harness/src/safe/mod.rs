@@ -11,8 +11,9 @@ mod summary;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rustc_hash::FxHashSet;
 use v32_opt::asm::{self, Program};
-use v32_opt::{Exclusion, Options, Outcome, Profile};
+use v32_opt::{Exclusion, Options, Outcome, Pass, Profile};
 
 pub use findings::{Findings, Section};
 pub use plays::{PlaySettings, gather_plays};
@@ -92,17 +93,24 @@ impl Job<'_> {
             optimize(program, options)
         };
         let (mut passed, mut unreached) = (Checked::default(), Vec::new());
-        let (solution, reached) = loop {
+        let mut reached: FxHashSet<_> = profile.tallies.keys().copied().collect();
+        let solution = loop {
             let judge = |outcome: &Outcome, options: &Options| self.judge(&listing, outcome, options, &passed);
             let solution = search::search(self.program, &options, optimize, judge)?;
-            let mut reached = solution.evidence.checked.reached();
-            reached.extend(profile.tallies.keys());
+            reached.extend(solution.evidence.checked.reached());
             let missed = check::unreached(&listing, &solution.outcome, &solution.options, &reached);
             if missed.is_empty() {
-                break (solution, reached);
+                break solution;
             }
-            options.exclusions.extend(missed.iter().cloned().map(Exclusion::Function));
-            unreached.extend(missed);
+            // What lies out of reach inside its callers can be checked as a function of its own.
+            for name in missed {
+                if solution.outcome.inlined.iter().any(|call| call.callee == name) {
+                    options.exclusions.push(Exclusion::PassIn(Pass::Inline, name));
+                } else {
+                    options.exclusions.push(Exclusion::Function(name.clone()));
+                    unreached.push(name);
+                }
+            }
             passed = solution.evidence.checked;
             candidates.store(0, Ordering::Relaxed);
         };

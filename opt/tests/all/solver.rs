@@ -2,24 +2,10 @@
 
 use std::sync::Arc;
 
-use v32_emu::media::{Assets, Cartridge};
-use v32_emu::{Console, Engine, Setup};
 use v32_opt::asm::{self, Instr, Operand, Program};
-use v32_opt::{Level, Options, Outcome, Pass, Profile, Tally, optimize};
+use v32_opt::{Level, Options, Outcome, Pass, optimize};
 
-use crate::play::play;
-
-fn profile(program: &Program) -> Profile {
-    let cartridge = Cartridge::new(asm::assemble(program), Assets::stand_ins());
-    let mut console = Console::new(&cartridge, &Setup::default(), Engine::Interpreter);
-    console.machine.set_counting(true);
-    (0..8).for_each(|_| _ = console.run_frame(&mut ()));
-    let mut profile = Profile::default();
-    console
-        .machine
-        .drain_counts(|at, tally| _ = profile.tallies.insert(at, Tally { runs: tally.runs, taken: tally.taken }));
-    profile
-}
+use crate::play::{play, profile};
 
 /// The program optimized without the solver and with it.
 fn both(program: &Program, off: &[Pass]) -> [Outcome; 2] {
