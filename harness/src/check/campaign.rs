@@ -29,6 +29,8 @@ const MAX_ATTEMPTS: u32 = 64;
 const VARIATIONS: u32 = 8;
 /// A campaign ends after this many runs in a row without a plan or news; four times as many if the function waits.
 const IDLE_RUNS: u32 = 400;
+/// A function with nothing compared yet would stay unoptimized and slow its callees, so it gets this many budgets.
+const PATIENCE: u32 = 16;
 /// How many decisions of such a run are turned: just before the goal, and anywhere.
 const TURNS: usize = 3;
 const FAR_TURNS: usize = 24;
@@ -140,13 +142,19 @@ impl<'a> Campaign<'a> {
     }
 
     pub fn run(mut self) -> Result<Vec<Site>, Discord> {
-        while self.spent < self.budget && self.idle < IDLE_RUNS * if self.rests.is_empty() { 1 } else { 4 } {
+        while self.goes_on() {
             let planned = if self.random.random_ratio(1, 8) { None } else { self.next_plan() };
             self.idle = if planned.is_some() { 0 } else { self.idle + 1 };
             let plan = planned.unwrap_or_else(|| Plan { moment: self.any_moment(), ..Plan::default() });
             self.carry_out(plan)?;
         }
         Ok(self.reached.into_iter().collect())
+    }
+
+    fn goes_on(&self) -> bool {
+        let patience = if self.reached.is_empty() { PATIENCE } else { 1 };
+        let idle_runs = IDLE_RUNS * if self.rests.is_empty() { 1 } else { 4 };
+        self.spent < self.budget * u64::from(patience) && self.idle < idle_runs * patience
     }
 
     fn next_plan(&mut self) -> Option<Plan> {
@@ -333,7 +341,7 @@ impl<'a> Campaign<'a> {
             _ => self.bench.record.culprit.and_then(|word| self.bench.record.terms.any_input(word, &mut self.random)),
         };
         let fuel = (2 * same.fuel).next_power_of_two();
-        if ending == Ending::OutOfFuel && fuel < self.budget / 4 {
+        if ending == Ending::OutOfFuel && (fuel < self.budget / 4 || self.reached.is_empty() && fuel < 2 * self.budget) {
             self.pursue(Goal::Fuel(fuel), |it, attempts| {
                 (culprit.is_none() || it.complete.0 == 0 || attempts % 4 == 0).then(|| Plan { fuel, ..same.clone() })
             });
