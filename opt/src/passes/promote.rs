@@ -9,7 +9,7 @@
 //! The words of one slot are judged one by one, so an array whose indices are bounded, or a structure whose
 //! address goes to a function that only reads its fields, does not hold its neighbours in memory.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Permit;
 use crate::analysis::{Environment, Interval, Memory, Pointers};
@@ -68,7 +68,9 @@ pub fn promote_on_trial(f: &mut Function, env: &Environment, permit: Permit) -> 
         redirect(&mut trial, &accesses, || true);
         let cfg = Cfg::new(&trial);
         let pointers = Memory::new(&trial, &cfg, env).pointers;
-        accesses.retain(|access| access.is_private(&pointers));
+        // A pointer that was in a promoted word may have become the slot itself, and its accesses plain ones.
+        let plain: FxHashSet<_> = Access::all(&trial).iter().map(|access| (access.slot, access.offset)).collect();
+        accesses.retain(|access| access.is_private(&pointers) && !plain.contains(&(access.slot, access.offset)));
         if accesses.len() == hoped {
             return redirect(f, &accesses, || permit.fire());
         }
