@@ -341,7 +341,8 @@ impl<'a> Campaign<'a> {
             _ => self.bench.record.culprit.and_then(|word| self.bench.record.terms.any_input(word, &mut self.random)),
         };
         let fuel = (2 * same.fuel).next_power_of_two();
-        if ending == Ending::OutOfFuel && (fuel < self.budget / 4 || self.reached.is_empty() && fuel < 2 * self.budget) {
+        if ending == Ending::OutOfFuel && (fuel < self.budget / 4 || self.reached.is_empty() && fuel < 2 * self.budget)
+        {
             self.pursue(Goal::Fuel(fuel), |it, attempts| {
                 (culprit.is_none() || it.complete.0 == 0 || attempts % 4 == 0).then(|| Plan { fuel, ..same.clone() })
             });
