@@ -118,13 +118,24 @@ fn the_search_names_the_pass_that_spoils_unplayed_code() {
     assert!(build.coverage.percent() < 50.0 && build.checked.percent() == 100.0);
 }
 
+/// The sine of a number is never 2, but no pass knows.
+const NEVER_CALLS: &str =
+    "_frame:\nwait\nmov R0, [1]\nsin R0\nfeq R0, 2.0\njf R0, _frame\ncall _never\njmp _frame\n_never:\n";
+
+#[test]
+fn a_function_out_of_its_callers_reach_is_checked_by_itself() {
+    let build = build(&format!("{NEVER_CALLS}out GPU_ClearColor, 5\nret"), v32_opt::optimize);
+    assert!(build.unreached.is_empty());
+    assert_eq!(build.solution.options.exclusions, [Exclusion::PassIn(Pass::Inline, "_never".into())]);
+}
+
 #[test]
 fn a_function_that_nothing_can_run_is_left_as_it_is() {
-    // The sine of a number is never 2, but no pass knows.
-    let text = "_frame:\nwait\nmov R0, [1]\nsin R0\nfeq R0, 2.0\njf R0, _frame\ncall _never\njmp _frame\n_never:\nout GPU_ClearColor, 5\nret";
-    let build = build(text, v32_opt::optimize);
+    // Every run ends at once, on a local that was never written.
+    let body = "push BP\nmov BP, SP\nisub SP, 1\nmov R0, [BP-1]\njf R0, _end\nwait\n_end:\nmov SP, BP\npop BP\nret";
+    let build = build(&format!("{NEVER_CALLS}{body}"), v32_opt::optimize);
     assert_eq!(build.unreached, ["_never"]);
-    assert_eq!(build.solution.options.exclusions, [Exclusion::Function("_never".into())]);
+    assert!(build.solution.options.exclusions.contains(&Exclusion::Function("_never".into())));
 }
 
 #[test]
